@@ -1,0 +1,1 @@
+//! AMD's code object manager, loaded at run time.

@@ -1,0 +1,6 @@
+//! Where each operating system keeps ROCm, and what it calls the libraries.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+pub(crate) use linux::*;
