@@ -1,1 +1,22 @@
+//! From an image that a CUDA program loads to code objects that HIP can load.
+//!
+//! A driver parses the image into a [`Source`], allocates its variables, and compiles each of its
+//! units when one of the unit's kernels is first needed: [`Compiler::compile_unit`], then
+//! [`Unlinked::link`]. [`Compiler::compile`] instead gives one self-contained code object.
 
+pub mod child;
+mod compiler;
+mod error;
+mod image;
+mod link;
+mod mailbox;
+mod os;
+mod source;
+
+pub use child::ChildCommand;
+pub use compiler::Compiler;
+pub use error::{Error, ErrorKind};
+pub use link::{Addresses, Unlinked};
+pub use mailbox::{Fault, Mailbox, Output};
+pub use ptx::{Interface, Kernel, Parameter, Variable};
+pub use source::Source;

@@ -1,0 +1,87 @@
+//! What a module offers to its host, and what its code needs in return.
+
+use crate::Error;
+
+#[derive(Debug, Clone)]
+pub struct Interface {
+    /// 70 for `.target sm_70`.
+    pub target: u32,
+    /// Major and minor of `.version`.
+    pub version: (u32, u32),
+    pub kernels: Vec<Kernel>,
+    /// Every `.global` and `.const` variable.
+    pub variables: Vec<Variable>,
+    /// Whether any code calls `malloc` or `free`.
+    pub uses_heap: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Kernel {
+    pub name: String,
+    /// Its name in the code object.
+    pub symbol: String,
+    /// In CUDA's layout, which is also that of the code object's one argument.
+    pub parameters: Vec<Parameter>,
+    pub parameter_bytes: usize,
+    /// `.maxntid`; only the product limits a launch.
+    pub max_threads: Option<[u32; 3]>,
+    /// `.reqntid`
+    pub required_threads: Option<[u32; 3]>,
+    /// Why this kernel cannot be compiled, though it is valid PTX.
+    pub unsupported: Option<Error>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Parameter {
+    pub offset: usize,
+    pub size: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Variable {
+    pub name: String,
+    /// Its name in a standalone code object.
+    pub symbol: String,
+    pub size: usize,
+    pub alignment: usize,
+    pub is_const: bool,
+    pub is_managed: bool,
+    /// False for a variable declared inside a function, which the host cannot look up by name.
+    pub is_module_scope: bool,
+}
+
+/// The array of 64-bit words, one for each [`Link`], that the host fills in before loading code.
+pub const LINK_TABLE: &str = "redshim.links";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Link {
+    /// The address of the [`mailbox`].
+    Mailbox,
+    /// The address of the zeroed memory that `malloc` hands out.
+    Heap,
+    HeapBytes,
+    /// The address of one of [`Interface::variables`].
+    Variable(usize),
+}
+
+/// The layout of the host memory through which kernels report faults and print.
+pub mod mailbox {
+    /// A 32-bit word: zero, [`TRAP`] or [`ASSERTION`].
+    pub const FAULT: usize = 0;
+    pub const TRAP: u32 = 1;
+    pub const ASSERTION: u32 = 2;
+
+    /// Wrapping 32-bit counts of the bytes that kernels have reserved and the host has consumed.
+    pub const RESERVED: usize = 4;
+    pub const CONSUMED: usize = 8;
+
+    /// A ring of records. Each starts with a 32-bit word, written last: its length in bytes, a
+    /// multiple of 4, plus its kind.
+    pub const RING: usize = 64;
+    pub const RING_BYTES: usize = 1 << 20;
+
+    /// A format string, then each argument: a string, or 4 or 8 bytes. Strings end with a NUL.
+    pub const PRINT_RECORD: u32 = 1;
+    /// The same, for standard error.
+    pub const ASSERTION_RECORD: u32 = 2;
+}

@@ -1,0 +1,48 @@
+//! The GPU that code is generated for.
+
+use crate::{Error, ErrorKind};
+
+/// An AMD GPU with waves of 32 lanes, as CUDA's warps have.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Gpu {
+    name: String,
+    /// 1100 for gfx1100.
+    model: u32,
+}
+
+impl Gpu {
+    /// Takes HIP's `gcnArchName`, such as `gfx1100` or `gfx1010:xnack-`. The features after a
+    /// colon are dropped: code built without them runs with either setting.
+    pub fn from_name(arch: &str) -> Result<Self, Error> {
+        let name = arch.split(':').next().unwrap_or_default();
+        let digits = name
+            .strip_prefix("gfx")
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+            .unwrap_or_default();
+        let problem = match (digits.len(), digits.parse()) {
+            (4, Ok(model @ 1000..)) => {
+                let name = name.to_owned();
+                return Ok(Self { name, model });
+            }
+            (3, _) => {
+                "runs only waves of 64 lanes; CUDA's warps need waves of 32 (gfx1010 or later)"
+            }
+            _ => "is not the name of an AMD GPU, such as gfx1100",
+        };
+        let message = format!("`{}` {problem}", arch.escape_debug());
+        Err(Error::new(ErrorKind::Unsupported, &message))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// 11 for gfx1100.
+    pub(crate) fn generation(&self) -> u32 {
+        self.model / 100
+    }
+
+    pub(crate) fn has_dot_products(&self) -> bool {
+        matches!(self.model, 1011 | 1012 | 1030..1250)
+    }
+}
