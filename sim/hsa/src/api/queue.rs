@@ -1,0 +1,71 @@
+//! Queues.
+
+use super::{Address, Out, Status, call};
+use crate::abi::*;
+use crate::queue::{ErrorCallback, Indices};
+use crate::topology::Agent;
+use std::ffi::c_int;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_create(
+    agent: hsa_agent_t,
+    packets: u32,
+    kind: hsa_queue_type32_t,
+    callback: Option<extern "C" fn(Status, Address, Address)>,
+    data: Address,
+    _scratch_bytes: u32,
+    _lds_bytes: u32,
+    queue: Out<Address>,
+) -> Status {
+    call(|runtime| {
+        let on_error = callback
+            .map(|it| Box::new(move |status, queue| it(status, queue, data)) as ErrorCallback);
+        queue.set_with(|| {
+            runtime.queues.create(
+                runtime,
+                Agent::find_gpu(runtime, agent)?,
+                packets,
+                kind,
+                on_error,
+            )
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_destroy(queue: Address) -> Status {
+    call(|runtime| runtime.queues.destroy(queue))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_add_write_index_screlease(queue: Option<&Indices>, amount: u64) -> u64 {
+    queue.map_or(0, |queue| queue.write.fetch_add(amount, AcqRel))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_load_write_index_relaxed(queue: Option<&Indices>) -> u64 {
+    queue.map_or(0, |queue| queue.write.load(Acquire))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_load_read_index_scacquire(queue: Option<&Indices>) -> u64 {
+    queue.map_or(0, |queue| queue.read.load(Acquire))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_load_read_index_relaxed(queue: Option<&Indices>) -> u64 {
+    hsa_queue_load_read_index_scacquire(queue)
+}
+
+/// A priority is a hint. Here all queues run at once, with equal shares.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_queue_set_priority(queue: Address, _priority: u32) -> Status {
+    call(|runtime| runtime.queues.require_known(queue))
+}
+
+/// Times are always recorded.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_profiling_set_profiler_enabled(queue: Address, _enable: c_int) -> Status {
+    call(|runtime| runtime.queues.require_known(queue))
+}

@@ -1,0 +1,105 @@
+//! Virtual memory management.
+
+use super::{Address, Array, Out, Status, call};
+use crate::abi::*;
+use crate::memory::span;
+use crate::status::INVALID_ARGUMENT;
+use crate::topology::{Agent, Pool};
+use sim_rdna3::Access;
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_address_reserve(
+    address: Out<Address>,
+    size: u64,
+    hint: Address,
+    _flags: u64,
+) -> Status {
+    call(|runtime| address.set_with(|| runtime.memory.reserve(hint, size)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_address_free(address: Address, size: u64) -> Status {
+    call(|runtime| runtime.memory.free_reservation(span(address, size)?))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_handle_create(
+    pool: hsa_amd_memory_pool_t,
+    size: u64,
+    _type: u32,
+    _flags: u64,
+    handle: Out<u64>,
+) -> Status {
+    call(|runtime| {
+        handle.set_with(|| {
+            runtime
+                .memory
+                .create_physical(Pool::find(runtime, pool)?, size)
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_handle_release(handle: u64) -> Status {
+    call(|runtime| runtime.memory.release_physical(handle))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_map(
+    address: Address,
+    size: u64,
+    offset: u64,
+    handle: u64,
+    _flags: u64,
+) -> Status {
+    call(|runtime| runtime.memory.map(span(address, size)?, handle, offset))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_unmap(address: Address, size: u64) -> Status {
+    call(|runtime| runtime.memory.unmap(span(address, size)?))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_set_access(
+    address: Address,
+    size: u64,
+    descriptions: Array<hsa_amd_memory_access_desc_t>,
+    count: usize,
+) -> Status {
+    call(|runtime| {
+        descriptions.get(count)?.iter().try_for_each(|description| {
+            let access = match description.permissions {
+                HSA_ACCESS_PERMISSION_NONE => None,
+                HSA_ACCESS_PERMISSION_RO => Some(Access::Read),
+                HSA_ACCESS_PERMISSION_WO | HSA_ACCESS_PERMISSION_RW => Some(Access::Write),
+                _ => return Err(INVALID_ARGUMENT),
+            };
+            runtime.memory.set_access(
+                span(address, size)?,
+                Agent::find(runtime, description.agent_handle)?,
+                access,
+            )
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_get_access(
+    address: Address,
+    permission: Out<hsa_access_permission_t>,
+    agent: hsa_agent_t,
+) -> Status {
+    call(|runtime| {
+        permission.set(
+            match runtime
+                .memory
+                .access(address, Agent::find(runtime, agent)?)?
+            {
+                None => HSA_ACCESS_PERMISSION_NONE,
+                Some(Access::Read) => HSA_ACCESS_PERMISSION_RO,
+                Some(Access::Write) => HSA_ACCESS_PERMISSION_RW,
+            },
+        )
+    })
+}

@@ -1,0 +1,316 @@
+//! Who may touch which memory: pool allocations, locked host memory, and the kinds in submodules.
+
+pub mod managed;
+pub mod reserved;
+
+use crate::abi::*;
+use crate::os::{self, GRANULE, Mapping};
+use crate::settings::Settings;
+use crate::status::{INVALID_ARGUMENT, OUT_OF_RESOURCES, Result, require};
+use crate::threads::lock;
+use crate::topology::{Agent, Pool, PoolKind};
+use sim_rdna3::{Access, AddressSpace};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The range of `size` bytes at `address`, which must be neither null nor empty.
+pub fn span(address: u64, size: u64) -> Result<Range<u64>> {
+    require(address != 0 && size != 0, INVALID_ARGUMENT)?;
+    Ok(address..address.checked_add(size).ok_or(INVALID_ARGUMENT)?)
+}
+
+/// An agent's access to a range, which ends when this is dropped.
+pub struct Grant {
+    memory: &'static Memory,
+    pub agent: Agent,
+    pub range: Range<u64>,
+    pub access: Access,
+}
+
+impl Drop for Grant {
+    fn drop(&mut self) {
+        for space in self.memory.spaces_of(self.agent) {
+            space.unmap(self.range.clone(), self.access);
+        }
+    }
+}
+
+/// A share of an agent's memory, which is given back when this is dropped.
+struct Charge {
+    free: &'static AtomicU64,
+    bytes: u64,
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.free.fetch_add(self.bytes, Relaxed);
+    }
+}
+
+/// Memory of our own that agents can be given access to.
+pub struct Block {
+    /// Comes first, so that access ends before the memory goes.
+    grants: Vec<Grant>,
+    mapping: Mapping,
+    size: u64,
+}
+
+impl Block {
+    pub fn range(&self) -> Range<u64> {
+        self.mapping.address()..self.mapping.address() + self.size
+    }
+
+    pub fn address(&self) -> u64 {
+        self.mapping.address()
+    }
+
+    /// Replaces the agents that have access. Those that stay never lose it.
+    fn share(&mut self, memory: &'static Memory, agents: impl IntoIterator<Item = Agent>) {
+        // Atomic operations on bytes and halves are done on the word around them.
+        let range = self.address()..self.range().end.next_multiple_of(4);
+        // SAFETY: the block owns the memory, and drops its grants first.
+        let grant = |agent| unsafe { memory.grant(agent, range.clone(), Access::Write) };
+        self.grants = agents.into_iter().map(grant).collect();
+    }
+}
+
+struct Allocation {
+    block: Block,
+    pool: Pool,
+    _charge: Charge,
+}
+
+/// Unlocking names only the address, so all the locks at one address end with the last.
+struct Lock {
+    count: usize,
+    grants: Vec<Grant>,
+    pool: Pool,
+}
+
+/// What is known about an address.
+pub struct Ownership {
+    pub kind: hsa_amd_pointer_type_t,
+    pub range: Range<u64>,
+    pub pool: Pool,
+    pub agents: Vec<Agent>,
+}
+
+struct Budget {
+    total: u64,
+    free: AtomicU64,
+}
+
+pub struct Memory {
+    /// What any agent may touch. Copies are checked against this.
+    pub everything: AddressSpace,
+    pub gpus: Vec<AddressSpace>,
+    /// For each agent.
+    budgets: Vec<Budget>,
+    allocations: Mutex<BTreeMap<u64, Allocation>>,
+    locks: Mutex<BTreeMap<u64, Lock>>,
+    managed: Mutex<managed::Managed>,
+    reserved: Mutex<reserved::Reserved>,
+}
+
+impl Memory {
+    pub fn new(settings: &Settings) -> Self {
+        let totals = std::iter::once(os::physical_memory())
+            .chain(vec![settings.gpu_memory_bytes; settings.gpus]);
+        Self {
+            everything: AddressSpace::default(),
+            gpus: (0..settings.gpus)
+                .map(|_| AddressSpace::default())
+                .collect(),
+            budgets: totals
+                .map(|total| Budget {
+                    total,
+                    free: total.into(),
+                })
+                .collect(),
+            allocations: Mutex::default(),
+            locks: Mutex::default(),
+            managed: Mutex::default(),
+            reserved: Mutex::default(),
+        }
+    }
+
+    fn spaces_of(&self, agent: Agent) -> impl Iterator<Item = &AddressSpace> {
+        let own = if let Agent::Gpu(gpu) = agent {
+            self.gpus.get(gpu)
+        } else {
+            None
+        };
+        own.into_iter().chain([&self.everything])
+    }
+
+    /// # Safety
+    /// The range must be plain data that stays valid for `access` until the grant is dropped.
+    pub unsafe fn grant(&'static self, agent: Agent, range: Range<u64>, access: Access) -> Grant {
+        for space in self.spaces_of(agent) {
+            // SAFETY: the caller's promise; dropping the grant unmaps the range.
+            unsafe { space.map(range.clone(), access) };
+        }
+        Grant {
+            memory: self,
+            agent,
+            range,
+            access,
+        }
+    }
+
+    /// Memory for the runtime's own objects, which counts against no pool.
+    pub fn block(
+        &'static self,
+        size: u64,
+        agents: impl IntoIterator<Item = Agent>,
+    ) -> Result<Block> {
+        let mut block = Block {
+            grants: Vec::new(),
+            mapping: Mapping::new(size)?,
+            size,
+        };
+        block.share(self, agents);
+        Ok(block)
+    }
+
+    pub fn total_bytes(&self, agent: Agent) -> u64 {
+        self.budgets[agent.node()].total
+    }
+
+    pub fn free_bytes(&self, agent: Agent) -> u64 {
+        self.budgets[agent.node()].free.load(Relaxed)
+    }
+
+    fn charge(&'static self, pool: Pool, size: u64) -> Result<Charge> {
+        require(size > 0, INVALID_ARGUMENT)?;
+        require(
+            pool.kind != PoolKind::Lds && size <= self.total_bytes(pool.owner),
+            HSA_STATUS_ERROR_INVALID_ALLOCATION,
+        )?;
+        let (free, bytes) = (
+            &self.budgets[pool.owner.node()].free,
+            size.next_multiple_of(GRANULE),
+        );
+        free.try_update(Relaxed, Relaxed, |free| free.checked_sub(bytes))
+            .map_err(|_| OUT_OF_RESOURCES)?;
+        Ok(Charge { free, bytes })
+    }
+
+    pub fn allocate(&'static self, pool: Pool, size: u64) -> Result<u64> {
+        let charge = self.charge(pool, size)?;
+        let block = self.block(size, [pool.owner])?;
+        let address = block.address();
+        lock(&self.allocations).insert(
+            address,
+            Allocation {
+                block,
+                pool,
+                _charge: charge,
+            },
+        );
+        Ok(address)
+    }
+
+    pub fn free(&self, address: u64) -> Result {
+        let allocation = lock(&self.allocations).remove(&address);
+        require(
+            allocation.is_some() || address == 0,
+            HSA_STATUS_ERROR_INVALID_ALLOCATION,
+        )
+    }
+
+    /// Makes `agents`, with the owner, the ones that can reach the allocation around `address`.
+    pub fn allow_access(&'static self, address: u64, agents: &[Agent]) -> Result {
+        let mut allocations = lock(&self.allocations);
+        let before = allocations
+            .range_mut(..=address)
+            .next_back()
+            .map(|(_, allocation)| allocation);
+        let allocation = before
+            .filter(|it| it.block.range().contains(&address))
+            .ok_or(HSA_STATUS_ERROR)?;
+        let owner = allocation.pool.owner;
+        allocation.block.share(
+            self,
+            agents
+                .iter()
+                .copied()
+                .filter(|agent| *agent != owner)
+                .chain([owner]),
+        );
+        Ok(())
+    }
+
+    /// Lets agents use the application's memory, at its own address.
+    ///
+    /// # Safety
+    /// The range must stay mapped until it is unlocked.
+    pub unsafe fn lock(&'static self, range: Range<u64>, pool: Pool, agents: &[Agent]) -> Result {
+        let access = os::host_access(&range).ok_or(HSA_STATUS_ERROR)?;
+        // SAFETY: the process has this access now, and the caller promises that it lasts.
+        let grants = agents
+            .iter()
+            .map(|agent| unsafe { self.grant(*agent, range.clone(), access) });
+        let mut locks = lock(&self.locks);
+        let entry = locks.entry(range.start).or_insert(Lock {
+            count: 0,
+            grants: Vec::new(),
+            pool,
+        });
+        entry.count += 1;
+        for grant in grants {
+            if !entry.grants.iter().any(|it| {
+                (it.agent, &it.range, it.access) == (grant.agent, &grant.range, grant.access)
+            }) {
+                entry.grants.push(grant);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn unlock(&self, address: u64) -> Result {
+        let mut locks = lock(&self.locks);
+        let entry = locks.get_mut(&address).ok_or(INVALID_ARGUMENT)?;
+        entry.count -= 1;
+        if entry.count == 0 {
+            locks.remove(&address);
+        }
+        Ok(())
+    }
+
+    pub fn ownership(&self, address: u64) -> Option<Ownership> {
+        let describe = |kind, range: Range<u64>, pool, grants: &[Grant]| {
+            let agents = grants.iter().map(|grant| grant.agent).collect();
+            range.contains(&address).then_some(Ownership {
+                kind,
+                range,
+                pool,
+                agents,
+            })
+        };
+        let allocated = lock(&self.allocations)
+            .range(..=address)
+            .next_back()
+            .and_then(|(_, it)| {
+                describe(
+                    HSA_EXT_POINTER_TYPE_HSA,
+                    it.block.range(),
+                    it.pool,
+                    &it.block.grants,
+                )
+            });
+        allocated.or_else(|| {
+            let locks = lock(&self.locks);
+            let (start, it) = locks.range(..=address).next_back()?;
+            let end = it.grants.iter().map(|grant| grant.range.end).max()?;
+            describe(
+                HSA_EXT_POINTER_TYPE_LOCKED,
+                *start..end,
+                it.pool,
+                &it.grants,
+            )
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! Virtual memory management: reserved addresses, physical memory, and the mappings between them.
+
+use super::{Charge, Grant, Memory};
+use crate::abi::*;
+use crate::os::{self, Mapping};
+use crate::status::{INVALID_ARGUMENT, OUT_OF_RESOURCES, Result, require};
+use crate::threads::lock;
+use crate::topology::{Agent, Pool};
+use sim_rdna3::Access;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+const UNKNOWN: hsa_status_t = HSA_STATUS_ERROR_INVALID_ALLOCATION;
+
+struct Reservation {
+    addresses: Mapping,
+    end: u64,
+}
+
+/// Lives until its handle is released and its last mapping is gone.
+struct Physical {
+    pages: Mapping,
+    charge: Charge,
+}
+
+struct Mapped {
+    end: u64,
+    grants: Vec<Grant>,
+    _physical: Arc<Physical>,
+}
+
+#[derive(Default)]
+pub(super) struct Reserved {
+    reservations: BTreeMap<u64, Reservation>,
+    handles: HashMap<u64, Arc<Physical>>,
+    last_handle: u64,
+    mappings: BTreeMap<u64, Mapped>,
+}
+
+impl Reserved {
+    fn reservation_around(&self, range: &Range<u64>) -> Result<&Mapping> {
+        let before = self
+            .reservations
+            .range(..=range.start)
+            .next_back()
+            .map(|(_, it)| it);
+        before
+            .filter(|it| range.end <= it.end)
+            .map(|it| &it.addresses)
+            .ok_or(INVALID_ARGUMENT)
+    }
+
+    fn is_unmapped(&self, range: &Range<u64>) -> bool {
+        self.mappings
+            .range(..range.end)
+            .next_back()
+            .is_none_or(|(_, last)| last.end <= range.start)
+    }
+
+    /// The mappings that make up exactly this range.
+    fn mappings_of(&self, range: &Range<u64>) -> Result<Vec<Range<u64>>> {
+        let (mut parts, mut next) = (Vec::new(), range.start);
+        while next < range.end {
+            let end = self.mappings.get(&next).ok_or(UNKNOWN)?.end;
+            parts.push(next..end);
+            next = end;
+        }
+        require(next == range.end, INVALID_ARGUMENT).map(|()| parts)
+    }
+}
+
+fn require_whole_pages(numbers: &[u64]) -> Result {
+    require(
+        numbers.iter().all(|it| it.is_multiple_of(os::page_size())),
+        INVALID_ARGUMENT,
+    )
+}
+
+impl Memory {
+    pub fn reserve(&self, hint: u64, size: u64) -> Result<u64> {
+        require_whole_pages(&[size]).and(require(size > 0, INVALID_ARGUMENT))?;
+        let addresses = Mapping::reserve(hint, size)?;
+        let start = addresses.address();
+        lock(&self.reserved).reservations.insert(
+            start,
+            Reservation {
+                addresses,
+                end: start + size,
+            },
+        );
+        Ok(start)
+    }
+
+    pub fn free_reservation(&self, range: Range<u64>) -> Result {
+        let mut reserved = lock(&self.reserved);
+        require(
+            reserved.reservations.get(&range.start).ok_or(UNKNOWN)?.end == range.end,
+            INVALID_ARGUMENT,
+        )?;
+        require(reserved.is_unmapped(&range), HSA_STATUS_ERROR_RESOURCE_FREE)?;
+        reserved.reservations.remove(&range.start);
+        Ok(())
+    }
+
+    pub fn create_physical(&'static self, pool: Pool, size: u64) -> Result<u64> {
+        require_whole_pages(&[size])?;
+        let charge = self
+            .charge(pool, size)
+            .map_err(|status| if size > 0 { OUT_OF_RESOURCES } else { status })?;
+        let physical = Arc::new(Physical {
+            pages: Mapping::shareable(size)?,
+            charge,
+        });
+        let reserved = &mut *lock(&self.reserved);
+        reserved.last_handle += 1;
+        reserved.handles.insert(reserved.last_handle, physical);
+        Ok(reserved.last_handle)
+    }
+
+    pub fn release_physical(&self, handle: u64) -> Result {
+        lock(&self.reserved)
+            .handles
+            .remove(&handle)
+            .map(drop)
+            .ok_or(UNKNOWN)
+    }
+
+    /// No agent has access yet.
+    pub fn map(&self, range: Range<u64>, handle: u64, offset: u64) -> Result {
+        require_whole_pages(&[range.start, range.end, offset])?;
+        let mut reserved = lock(&self.reserved);
+        let physical = Arc::clone(reserved.handles.get(&handle).ok_or(INVALID_ARGUMENT)?);
+        let fits = offset.saturating_add(range.end - range.start) <= physical.charge.bytes;
+        require(fits && reserved.is_unmapped(&range), INVALID_ARGUMENT)?;
+        reserved
+            .reservation_around(&range)?
+            .show(&range, &physical.pages, offset)?;
+        reserved.mappings.insert(
+            range.start,
+            Mapped {
+                end: range.end,
+                grants: Vec::new(),
+                _physical: physical,
+            },
+        );
+        Ok(())
+    }
+
+    pub fn unmap(&self, range: Range<u64>) -> Result {
+        let mut reserved = lock(&self.reserved);
+        for part in reserved.mappings_of(&range)? {
+            reserved.mappings.remove(&part.start);
+            // SAFETY: the grants went with the mapping.
+            unsafe { reserved.reservation_around(&part)?.hide(&part) }?;
+        }
+        Ok(())
+    }
+
+    pub fn set_access(
+        &'static self,
+        range: Range<u64>,
+        agent: Agent,
+        access: Option<Access>,
+    ) -> Result {
+        let mut reserved = lock(&self.reserved);
+        for part in reserved.mappings_of(&range)? {
+            let grants = &mut reserved
+                .mappings
+                .get_mut(&part.start)
+                .ok_or(UNKNOWN)?
+                .grants;
+            // SAFETY: the range is writable until `unmap`, which drops the grants first.
+            let new = access.map(|access| unsafe { self.grant(agent, part, access) });
+            grants.retain(|grant| grant.agent != agent);
+            grants.extend(new);
+        }
+        Ok(())
+    }
+
+    pub fn access(&self, address: u64, agent: Agent) -> Result<Option<Access>> {
+        let reserved = lock(&self.reserved);
+        let before = reserved
+            .mappings
+            .range(..=address)
+            .next_back()
+            .map(|(_, it)| it);
+        let mapped = before.filter(|it| address < it.end).ok_or(UNKNOWN)?;
+        Ok(mapped
+            .grants
+            .iter()
+            .find(|grant| grant.agent == agent)
+            .map(|grant| grant.access))
+    }
+}

@@ -1,0 +1,170 @@
+//! Virtual memory: our own mappings, and questions about the application's.
+
+use super::page_size;
+use crate::status::{INVALID_ARGUMENT, OUT_OF_RESOURCES, Result, require};
+use libc::{
+    MAP_ANONYMOUS, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_NONE, PROT_READ,
+    PROT_WRITE,
+};
+use sim_rdna3::{Access, Lease};
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::ops::Range;
+
+/// Zeroed memory that costs nothing until it is touched.
+///
+/// It is followed by a page that belongs to nothing, so that no allocation is just past its end.
+pub struct Mapping {
+    address: u64,
+    size: u64,
+}
+
+impl Mapping {
+    pub fn new(size: u64) -> Result<Self> {
+        Self::create(0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE)
+    }
+
+    /// Memory that can also be shown at other addresses.
+    pub fn shareable(size: u64) -> Result<Self> {
+        Self::create(0, size, PROT_READ | PROT_WRITE, MAP_SHARED)
+    }
+
+    /// Addresses with no memory, at `hint` if that is free.
+    pub fn reserve(hint: u64, size: u64) -> Result<Self> {
+        Self::create(hint, size, PROT_NONE, MAP_PRIVATE)
+    }
+
+    fn create(hint: u64, size: u64, protection: c_int, sharing: c_int) -> Result<Self> {
+        // At a hint the caller may be extending or closing a gap, and there is no room to spare.
+        let guard = if hint == 0 { page_size() } else { 0 };
+        let total = size.checked_add(guard).ok_or(OUT_OF_RESOURCES)?;
+        let flags = sharing | MAP_ANONYMOUS | MAP_NORESERVE;
+        // SAFETY: without MAP_FIXED, this replaces nothing.
+        let address = unsafe {
+            libc::mmap(
+                hint as *mut c_void,
+                total as usize,
+                protection,
+                flags,
+                -1,
+                0,
+            )
+        };
+        require(address != MAP_FAILED, OUT_OF_RESOURCES)?;
+        Ok(Self {
+            address: address as u64,
+            size: total,
+        })
+    }
+
+    pub fn address(&self) -> u64 {
+        self.address
+    }
+
+    /// Shows the shareable `memory` at `range`, which must lie in this reservation.
+    pub fn show(&self, range: &Range<u64>, memory: &Self, offset: u64) -> Result {
+        let size = self.size_of_part(range)?;
+        memory.size_of_part(&(memory.address + offset..memory.address + offset + size as u64))?;
+        let (from, flags) = (
+            (memory.address + offset) as *mut c_void,
+            libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED,
+        );
+        // SAFETY: the pages replaced are ours. An old size of zero leaves the source in place.
+        let address = unsafe { libc::mremap(from, 0, size, flags, range.start as *mut c_void) };
+        require(address != MAP_FAILED, OUT_OF_RESOURCES)
+    }
+
+    /// Undoes `show`.
+    ///
+    /// # Safety
+    /// No device may have access to the range.
+    pub unsafe fn hide(&self, range: &Range<u64>) -> Result {
+        let size = self.size_of_part(range)?;
+        let flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | libc::MAP_FIXED;
+        // SAFETY: the pages replaced are ours, and no longer used.
+        let address =
+            unsafe { libc::mmap(range.start as *mut c_void, size, PROT_NONE, flags, -1, 0) };
+        require(address != MAP_FAILED, OUT_OF_RESOURCES)
+    }
+
+    fn size_of_part(&self, range: &Range<u64>) -> Result<usize> {
+        require(
+            self.address <= range.start && range.end <= self.address + self.size,
+            INVALID_ARGUMENT,
+        )?;
+        Ok((range.end - range.start) as usize)
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: the mapping is ours, and its users have let go of it.
+        unsafe { libc::munmap(self.address as *mut c_void, self.size as usize) };
+    }
+}
+
+/// What the process may do with all of a range, or `None` if it cannot read some of it.
+pub fn host_access(range: &Range<u64>) -> Option<Access> {
+    let (mut next, mut access) = (range.start, Access::Write);
+    for line in BufReader::new(File::open("/proc/self/maps").ok()?).split(b'\n') {
+        let line = line.ok()?;
+        let mut fields = line.split(|byte| matches!(byte, b'-' | b' '));
+        let mut number = || u64::from_str_radix(str::from_utf8(fields.next()?).ok()?, 16).ok();
+        let (start, end) = (number()?, number()?);
+        if end <= next {
+            continue;
+        }
+        match fields.next()? {
+            [b'r', b'w', ..] if start <= next => {}
+            [b'r', ..] if start <= next => access = Access::Read,
+            _ => return None,
+        }
+        next = end;
+        if next >= range.end {
+            return Some(access);
+        }
+    }
+    None
+}
+
+/// Application memory that may be unmapped without a word to us, as HIP does with managed memory.
+///
+/// The GPU's kernel driver is told of that by the MMU. We lock the first page instead: the lock
+/// goes with the mapping, even if another takes its place, and `msync` reveals it.
+pub struct WatchedPages {
+    pub range: Range<u64>,
+    /// What `probe` answers while the mapping lasts. If the limit on locked memory is used up,
+    /// that only tells whether anything is mapped there.
+    answer: Option<i32>,
+}
+
+impl WatchedPages {
+    pub fn new(range: Range<u64>) -> Self {
+        let mut pages = Self {
+            range,
+            answer: None,
+        };
+        // SAFETY: locking changes no contents.
+        unsafe { libc::mlock(pages.first_page(), 1) };
+        pages.answer = pages.probe();
+        pages
+    }
+
+    fn first_page(&self) -> *mut c_void {
+        (self.range.start / page_size() * page_size()) as *mut c_void
+    }
+
+    fn probe(&self) -> Option<i32> {
+        // SAFETY: on Linux these flags only check the mapping.
+        let failed =
+            unsafe { libc::msync(self.first_page(), 1, libc::MS_ASYNC | libc::MS_INVALIDATE) } != 0;
+        failed.then(io::Error::last_os_error)?.raw_os_error()
+    }
+}
+
+impl Lease for WatchedPages {
+    fn is_valid(&self) -> bool {
+        self.probe() == self.answer
+    }
+}

@@ -1,0 +1,77 @@
+"""What the tests share: AMD's HIP over the simulator, and child processes for what ends one."""
+
+import functools
+import inspect
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[4] / "tests/ptx"))
+
+from ptxcheck.hip import Compiler, Hip, HipError
+
+hip = Hip(os.environ["HSA_LIBRARY"], os.environ["HIP_LIBRARY"])
+
+NON_BLOCKING = 1
+NOT_READY = 600
+PRELUDE = '#define KERNEL extern "C" __global__ void\n'
+
+
+@functools.cache
+def build(source, *options):
+    return Compiler(os.environ["HIPRTC_LIBRARY"]).build(PRELUDE + source, *options)
+
+
+@functools.cache
+def module(source, *options):
+    return hip.load(build(source, *options))
+
+
+def status_of(call, *arguments):
+    try:
+        call(*arguments)
+    except HipError as error:
+        return error.status
+    return 0
+
+
+def new_stream():
+    return hip.create("StreamCreateWithFlags", NON_BLOCKING)
+
+
+def pack(code, values):
+    return struct.pack(f"<{len(values)}{code}", *values)
+
+
+def fetch(address, code, count):
+    return list(struct.unpack(f"<{count}{code}", hip.download(address, count * struct.calcsize("<" + code))))
+
+
+def eventually(condition):
+    """Whether the condition comes true. The limit only keeps a failing test from hanging."""
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return condition()
+
+
+def in_child(function, code_object=b"", **environment):
+    """Runs `function(code_object)` in a process of its own, with its module's globals."""
+    script = (
+        f"import sys; from {function.__module__} import *\n"
+        f"{textwrap.dedent(inspect.getsource(function))}\n"
+        f"{function.__name__}(sys.stdin.buffer.read())"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        # The folder takes any core file.
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)} | environment
+        command = [sys.executable, "-B", "-c", script]
+        done = subprocess.run(
+            command, input=code_object, capture_output=True, env=environment, cwd=folder, timeout=120, check=False
+        )
+    return done.returncode, done.stdout.decode(), done.stderr.decode()

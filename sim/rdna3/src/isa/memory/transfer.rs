@@ -1,0 +1,189 @@
+//! Loads, stores and atomic operations, once the addresses are known.
+
+use super::atomic::{self, Update};
+use super::space::Space;
+use crate::bits::{join, ones, sign_extend};
+use crate::isa::Decoder;
+use crate::isa::opcodes::split_type;
+use crate::isa::vector::merge_half;
+use crate::wave::{Wave, lanes, temporary};
+
+/// The vector registers of a transfer.
+#[derive(Clone, Copy)]
+pub(super) struct Registers {
+    /// A pair, of which local spaces ignore the upper half.
+    pub address: usize,
+    pub data: usize,
+    /// The second operand of an atomic operation, if it does not follow the first.
+    pub second_data: Option<usize>,
+    pub destination: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Load { signed: bool },
+    Store,
+    Atomic { update: Update, returns: bool },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    action: Action,
+    pub bytes: usize,
+    /// Only one half of the register takes part: the upper if true.
+    half: Option<bool>,
+}
+
+impl Transfer {
+    /// Understands the likes of `load_d16_hi_u8`, `store_b8_d16_hi` and `atomic_add_u32`.
+    pub fn parse(mnemonic: &str, atomic_returns: bool) -> Option<Self> {
+        let has = |word| mnemonic.split('_').any(|it| it == word);
+        let suffix = mnemonic
+            .rsplit('_')
+            .find(|word| !matches!(*word, "d16" | "hi"))?;
+        let bytes = suffix.get(1..)?.parse::<usize>().ok()? / 8;
+        let action = match mnemonic
+            .strip_prefix("atomic_")
+            .unwrap_or(mnemonic)
+            .split_once('_')?
+            .0
+        {
+            "load" => Action::Load {
+                signed: suffix.starts_with('i'),
+            },
+            "store" => Action::Store,
+            name => Action::Atomic {
+                update: atomic::update(name, split_type(mnemonic).1)?,
+                returns: atomic_returns,
+            },
+        };
+        Some(Self {
+            action,
+            bytes,
+            half: has("d16").then_some(has("hi")),
+        })
+    }
+
+    /// The number of registers that the data takes.
+    pub fn words(&self) -> usize {
+        self.bytes.div_ceil(4)
+    }
+
+    /// Gives the active lanes the result of a transfer that was out of range: zero.
+    pub fn clear_result(&self, wave: &mut Wave, destination: usize) {
+        if matches!(
+            self.action,
+            Action::Store | Action::Atomic { returns: false, .. }
+        ) {
+            return;
+        }
+        let keep = self
+            .half
+            .map_or(0, |high| if high { 0xffff } else { 0xffff_0000 });
+        for register in destination..destination + self.words() {
+            wave.write(register, &lanes(|lane| wave.v[register][lane] & keep));
+        }
+    }
+
+    pub fn emit<S: Space>(self, decoder: &mut Decoder, registers: Registers) -> Option<()> {
+        match (self.action, self.bytes) {
+            (Action::Atomic { update, returns }, _) => {
+                self.atomic::<S>(decoder, registers, update, returns)
+            }
+            (_, 1) => self.sized::<S, 1>(decoder, registers),
+            (_, 2) => self.sized::<S, 2>(decoder, registers),
+            (_, 4) => self.sized::<S, 4>(decoder, registers),
+            (_, 8) => self.sized::<S, 8>(decoder, registers),
+            (_, 12) => self.sized::<S, 12>(decoder, registers),
+            (_, 16) => self.sized::<S, 16>(decoder, registers),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn sized<S: Space, const BYTES: usize>(self, decoder: &mut Decoder, registers: Registers) {
+        let Action::Load { signed } = self.action else {
+            let shift = if self.half == Some(true) { 16 } else { 0 };
+            return store::<S, BYTES>(decoder, registers, shift);
+        };
+        let loaded = if self.half.is_some() {
+            temporary::RESULT
+        } else {
+            registers.destination
+        };
+        load::<S, BYTES>(decoder, registers.address, loaded);
+        if signed {
+            decoder.step(move |wave| {
+                wave.write(
+                    loaded,
+                    &wave.v[loaded].map(|it| sign_extend(it.into(), 8 * BYTES as u32) as u32),
+                );
+            });
+        }
+        if let Some(high) = self.half {
+            decoder.push(merge_half(loaded, registers.destination, high));
+        }
+    }
+
+    fn atomic<S: Space>(
+        self,
+        decoder: &mut Decoder,
+        registers: Registers,
+        update: Update,
+        returns: bool,
+    ) {
+        let (wide, words) = (self.bytes == 8, self.words());
+        let second = registers.second_data.unwrap_or(registers.data + words);
+        decoder.access(move |wave, bus| {
+            for lane in ones(wave.exec()) {
+                let pair =
+                    |register: usize| join(wave.v[register][lane], wave.v[register + 1][lane]);
+                let [a, b] = [registers.data, second].map(|it| {
+                    if wide {
+                        pair(it)
+                    } else {
+                        wave.v[it][lane].into()
+                    }
+                });
+                let old = S::update(bus, lane, pair(registers.address), wide, |old| {
+                    update(old, a, b)
+                })?;
+                for word in (0..words).filter(|_| returns) {
+                    wave.v[registers.destination + word][lane] = (old >> (32 * word)) as u32;
+                }
+            }
+            Ok(())
+        });
+    }
+}
+
+fn load<S: Space, const BYTES: usize>(decoder: &mut Decoder, address: usize, destination: usize) {
+    decoder.access(move |wave, bus| {
+        let (exec, low, high) = (wave.exec(), wave.v[address], wave.v[address + 1]);
+        let registers = &mut wave.v[destination..destination + BYTES.div_ceil(4)];
+        for lane in ones(exec) {
+            let mut bytes = [0; 16];
+            S::read(bus, lane, join(low[lane], high[lane]), &mut bytes[..BYTES])?;
+            for (register, word) in registers.iter_mut().zip(bytes.as_chunks().0) {
+                register[lane] = u32::from_le_bytes(*word);
+            }
+        }
+        Ok(())
+    });
+}
+
+fn store<S: Space, const BYTES: usize>(decoder: &mut Decoder, registers: Registers, shift: u32) {
+    let Registers { address, data, .. } = registers;
+    decoder.access(move |wave, bus| {
+        let (low, high) = (&wave.v[address], &wave.v[address + 1]);
+        let registers = &wave.v[data..data + BYTES.div_ceil(4)];
+        for lane in ones(wave.exec()) {
+            let mut bytes = [0; 16];
+            for (register, word) in registers.iter().zip(bytes.as_chunks_mut().0) {
+                *word = (register[lane] >> shift).to_le_bytes();
+            }
+            S::write(bus, lane, join(low[lane], high[lane]), &bytes[..BYTES])?;
+        }
+        Ok(())
+    });
+}
