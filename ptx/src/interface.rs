@@ -84,4 +84,9 @@ pub mod mailbox {
     pub const PRINT_RECORD: u32 = 1;
     /// The same, for standard error.
     pub const ASSERTION_RECORD: u32 = 2;
+
+    /// What may stand between a format's `%` and its conversion.
+    pub const FORMAT_OPTIONS: &[u8] = b" #*+-.0123456789hjltz";
+    /// As in CUDA, conversions past this many arguments are printed as they are written.
+    pub const MAX_ARGUMENTS: u32 = 32;
 }

@@ -2,10 +2,10 @@
 
 use std::ffi::{CString, c_int};
 
+use ptx::mailbox::{FORMAT_OPTIONS, MAX_ARGUMENTS};
+
 use crate::os;
 
-/// The kernel stops copying arguments at the same count.
-const MAX_ARGUMENTS: usize = 32;
 /// A wider or more precise field is printed as written.
 const MAX_FIELD: u64 = 4096;
 
@@ -19,7 +19,7 @@ pub enum Argument<'a> {
 
 struct Record<'a> {
     bytes: &'a [u8],
-    arguments: usize,
+    arguments: u32,
 }
 
 impl<'a> Record<'a> {
@@ -50,8 +50,7 @@ pub fn format(record: &[u8], output: &mut Vec<u8>) {
     while let Some(start) = rest.iter().position(|&byte| byte == b'%') {
         output.extend(&rest[..start]);
         rest = &rest[start..];
-        // Exactly the characters that the kernel skips on its way to the conversion.
-        let is_option = |byte: &&u8| b" #*+-.0123456789hjltz".contains(byte);
+        let is_option = |byte: &&u8| FORMAT_OPTIONS.contains(byte);
         let length = rest[1..].iter().take_while(is_option).count() + 2;
         let Some((specification, after)) = rest.split_at_checked(length) else {
             break;

@@ -1,0 +1,111 @@
+//! Atomic operations and fences.
+
+use crate::isa::Modifier::*;
+use crate::isa::{Opcode, Type};
+use crate::llvm::{AddressSpace, Atomic, Ordering, Scope, Ty, Value};
+
+use super::convert::{from_bf16, to_bf16};
+use super::float::flush;
+use super::memory::{is_in, writable};
+use super::rounding::Rounding;
+use super::step::Step;
+
+pub fn scope(step: &Step) -> Scope {
+    match step.form.find(&[Cta, Sys]) {
+        Some(Cta) => Scope::Workgroup,
+        Some(_) => Scope::System,
+        None => Scope::Device,
+    }
+}
+
+pub fn ordering(step: &Step) -> Option<Ordering> {
+    Some(
+        match step.form.find(&[Relaxed, Acquire, Release, AcqRel, Sc])? {
+            Relaxed => Ordering::Relaxed,
+            Acquire => Ordering::Acquire,
+            Release => Ordering::Release,
+            AcqRel => Ordering::AcquireRelease,
+            _ => Ordering::Sequential,
+        },
+    )
+}
+
+pub fn fence(step: &Step) {
+    let usual = match step.form.opcode {
+        Opcode::Membar => Ordering::Sequential,
+        _ => Ordering::AcquireRelease,
+    };
+    step.ir.fence(scope(step), ordering(step).unwrap_or(usual));
+}
+
+pub fn lower(step: &Step) {
+    let address = usize::from(step.form.opcode == Opcode::Atom);
+    let pointer = writable(step.pointer(address));
+    let how = Atomic(scope(step), ordering(step).unwrap_or(Ordering::Relaxed));
+    let stride = i64::from(step.form.ty().bytes());
+    let old: Vec<_> = (0..)
+        .zip(step.get_all(address + 1))
+        .map(|(index, value)| {
+            let pointer = pointer.offset(index * stride);
+            if step.has(Cas) {
+                pointer.compare_exchange(value, step.get(3), how)
+            } else if step.form.ty().is_float() {
+                modify_float(step, pointer, value, how)
+            } else {
+                pointer.modify(integer_operation(step), value, how)
+            }
+        })
+        .collect();
+    if step.form.opcode == Opcode::Atom {
+        step.set_all(0, &old);
+    }
+}
+
+fn integer_operation(step: &Step) -> &'static str {
+    let operation = step.form.find(&[And, Or, Xor, Add, Inc, Dec, Min, Max]);
+    match (operation, step.is_signed()) {
+        (Some(And), _) => "and",
+        (Some(Or), _) => "or",
+        (Some(Xor), _) => "xor",
+        (Some(Add), _) => "add",
+        (Some(Inc), _) => "uinc_wrap",
+        (Some(Dec), _) => "udec_wrap",
+        (Some(Min), true) => "min",
+        (Some(Min), false) => "umin",
+        (Some(_), true) => "max",
+        (Some(_), false) => "umax",
+        (None, _) => "xchg",
+    }
+}
+
+/// A loop, except in shared memory: AMD's own float atomics do nothing to the host's memory.
+fn modify_float<'a>(step: &Step, pointer: Value<'a>, value: Value<'a>, how: Atomic) -> Value<'a> {
+    let space = pointer.ty.address_space();
+    if value.ty == Ty::F32 && space == Some(AddressSpace::Shared) {
+        return pointer.modify("fadd", value, how);
+    }
+    let operate = |a: Value<'a>, b| match step.form.find(&[Min, Max]) {
+        Some(Min) => a.apply("minnum", &[b]),
+        Some(_) => a.apply("maxnum", &[b]),
+        None => a + b,
+    };
+    let (old, _) = pointer.update(Ty::int(value.ty.bits()), how, |bits| {
+        let old = bits.cast(value.ty);
+        let new = match step.form.ty().element() {
+            Type::Bf16 => to_bf16(operate(from_bf16(old), from_bf16(value)), Rounding::Nearest),
+            // NVIDIA's GPUs flush denormals in global memory only.
+            Type::F32 => {
+                let flushed = flush(flush(old) + flush(value));
+                match space {
+                    Some(AddressSpace::Flat) => {
+                        is_in(pointer, "shared").select(old + value, flushed)
+                    }
+                    _ => flushed,
+                }
+            }
+            _ => operate(old, value),
+        };
+        new.packed()
+    });
+    old
+}

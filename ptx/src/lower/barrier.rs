@@ -1,0 +1,200 @@
+//! Barriers. The hardware has one, for the whole block; the others are words in shared memory.
+
+use crate::isa::Modifier::{self, And, Arrive, ArriveDrop, Popc, Red, Warp};
+use crate::isa::WARP_LANES;
+use crate::llvm::{Atomic, Builder, Ordering, Scope, Ty, Value};
+use crate::validate::barrier_operands;
+
+use super::function::Frame;
+use super::memory::writable;
+use super::special::{block_threads, pause, thread_index};
+use super::step::Step;
+use super::warp::{active_lanes, ballot, broadcast, lane_id};
+
+const BARRIERS: u32 = 16;
+const RELAXED: Atomic = Atomic(Scope::Workgroup, Ordering::Relaxed);
+
+/// The first bits of the 16-bit fields in a counted barrier's word. The waves that have arrived
+/// are counted in the lowest.
+const VOTES: u32 = 16;
+const LAST_VOTES: u32 = 32;
+const GENERATION: u32 = 48;
+
+/// An `mbarrier`'s word holds its pending count, then its expected count, and its phase on top.
+const EXPECTED: u32 = 32;
+const COUNT_BITS: u32 = 20;
+const PHASE: u32 = 63;
+
+/// Orders memory around `wait`.
+fn fenced<T>(ir: &Builder, scope: Scope, wait: impl FnOnce() -> T) -> T {
+    ir.fence(scope, Ordering::Release);
+    let result = wait();
+    ir.fence(scope, Ordering::Acquire);
+    result
+}
+
+fn whole_block(ir: &Builder) {
+    fenced(ir, Scope::Workgroup, || ir.effect("amdgcn.s.barrier", &[]));
+}
+
+fn counters<'a>(frame: &Frame<'a>) -> Value<'a> {
+    frame
+        .unit
+        .shared(frame.ir, "barrier.counters", (8 * BARRIERS).into(), 8)
+}
+
+/// Clears the counted barriers at the start of a kernel that has any.
+pub fn initialise(frame: &Frame) {
+    let ir = frame.ir;
+    if frame.environment.counted_barriers != 0 {
+        ir.when(thread_index(ir).equals(0), || {
+            (0..BARRIERS)
+                .for_each(|index| counters(frame).offset((8 * index).into()).store(ir.i64(0)));
+        });
+        whole_block(ir);
+    }
+}
+
+/// Runs `action` in one lane, and gives its result to all.
+fn once_per_wave<'a>(ir: &'a Builder, ty: Ty, action: impl FnOnce() -> Value<'a>) -> Value<'a> {
+    let (leader, result) = (
+        active_lanes(ir).trailing_zeros(),
+        ir.variable(ir.constant(ty, 0)),
+    );
+    ir.when(lane_id(ir).equals(leader), || result.set(action()));
+    broadcast(result.get(), leader)
+}
+
+pub fn lower(step: &Step) {
+    let ir = step.ir;
+    if step.has(Warp) {
+        return fenced(ir, Scope::Wave, || ir.effect("amdgcn.wave.barrier", &[]));
+    }
+    let (number, count) = barrier_operands(step.form);
+    let (number, count) = (step.get(number), step.optional(count));
+    let counted = step.frame.environment.counted_barriers;
+    let could_be = number
+        .as_constant()
+        .map_or(u16::MAX, |number| 1 << (number % 16));
+    let is_counted = count.is_some() || counted & could_be != 0;
+
+    // `.and` holds if nobody votes against.
+    let vote = step.has(Red).then(|| {
+        if step.has(And) {
+            !step.get(3)
+        } else {
+            step.get(3)
+        }
+    });
+    let votes = vote.map(|vote| ballot(vote).count_ones());
+    let total = match votes {
+        _ if is_counted => {
+            let threads = count.unwrap_or_else(|| block_threads(ir));
+            counted_barrier(step, number, threads, votes.unwrap_or(ir.i32(0)))
+        }
+        Some(votes) => block_total(step.frame, votes),
+        None => return whole_block(ir),
+    };
+    match step.form.find(&[Popc, And, Modifier::Or]) {
+        Some(Popc) => step.set(0, total),
+        Some(And) => step.set(0, total.equals(0)),
+        Some(_) => step.set(0, total.differs(0)),
+        None => {}
+    }
+}
+
+/// The counter is never cleared: the total is how much it grows between two barriers.
+fn block_total<'a>(frame: &Frame<'a>, votes: Value<'a>) -> Value<'a> {
+    let ir = frame.ir;
+    let counter = frame.unit.shared(ir, "barrier.votes", 4, 4);
+    let before = counter.load_atomic(Ty::I32, RELAXED).frozen();
+    whole_block(ir);
+    once_per_wave(ir, Ty::I32, || counter.modify("add", votes, RELAXED));
+    whole_block(ir);
+    counter.load_atomic(Ty::I32, RELAXED) - before
+}
+
+/// Arrives and, unless that is all, waits. Returns the votes of all the waves.
+fn counted_barrier<'a>(
+    step: &Step<'_, 'a>,
+    number: Value<'a>,
+    threads: Value<'a>,
+    votes: Value<'a>,
+) -> Value<'a> {
+    let ir = step.ir;
+    let word = counters(step.frame).advance((number & (BARRIERS - 1)) * 8);
+    let field = |state: Value<'a>, start| state.field(start, 16, Ty::I64, false);
+    let waves = ((threads + (WARP_LANES - 1)) / WARP_LANES).resize(Ty::I64);
+    let arrive = |state: Value<'a>| {
+        let joined = state + 1 + (votes.resize(Ty::I64) << VOTES);
+        let next =
+            ((field(state, GENERATION) + 1) << GENERATION) | (field(joined, VOTES) << LAST_VOTES);
+        field(joined, 0).below(waves).select(joined, next)
+    };
+    fenced(ir, Scope::Workgroup, || {
+        let before = once_per_wave(ir, Ty::I64, || word.update(Ty::I64, RELAXED, arrive).0);
+        if step.has(Arrive) {
+            return votes;
+        }
+        ir.repeat_until(|| {
+            let state = word.load_atomic(Ty::I64, RELAXED);
+            let has_passed = field(state, GENERATION).differs(field(before, GENERATION));
+            ir.when(!has_passed, || pause(ir));
+            (has_passed, field(state, LAST_VOTES).resize(Ty::I32))
+        })
+    })
+}
+
+fn count_at(state: Value, start: u32) -> Value {
+    state.field(start, COUNT_BITS, Ty::I64, false)
+}
+
+/// Returns the `mbarrier`'s state before the arrival.
+fn arrive<'a>(word: Value<'a>, count: Value<'a>, drops: bool) -> Value<'a> {
+    let count = count.resize(Ty::I64);
+    let how = Atomic(Scope::Workgroup, Ordering::AcquireRelease);
+    let change = |state: Value<'a>| {
+        let state = state - count - ((count * u32::from(drops)) << EXPECTED);
+        let next_phase = (state ^ (1_u64 << PHASE)) | count_at(state, EXPECTED);
+        count_at(state, 0).equals(0).select(next_phase, state)
+    };
+    writable(word).update(Ty::I64, how, change).0
+}
+
+pub fn memory_barrier(step: &Step) {
+    use Modifier::{Init, Inval, Parity, PendingCount};
+    let ir = step.ir;
+    match step
+        .form
+        .find(&[Init, Inval, PendingCount, Arrive, ArriveDrop])
+    {
+        Some(Init) => {
+            let count = step.get(1).resize(Ty::I64);
+            writable(step.pointer(0)).store_atomic((count << EXPECTED) | count, RELAXED);
+        }
+        Some(Inval) => {}
+        Some(PendingCount) => step.set(0, count_at(step.get(1), 0).resize(Ty::I32)),
+        Some(kind) => {
+            let count = step.optional(2).unwrap_or(ir.i32(1));
+            step.set(0, arrive(step.pointer(1), count, kind == ArriveDrop));
+        }
+        None => {
+            let awaited = match step.has(Parity) {
+                true => step.get(2).resize(Ty::BOOL),
+                false => step.get(2).sign_bit(),
+            };
+            let how = Atomic(Scope::Workgroup, Ordering::Acquire);
+            step.set(
+                0,
+                step.pointer(1).load_atomic(Ty::I64, how).sign_bit() ^ awaited,
+            );
+        }
+    }
+}
+
+/// `cp.async.mbarrier.arrive`. The copies are done, so without `.noinc` its two effects cancel.
+pub fn arrive_after_copies(step: &Step) {
+    if step.has(Modifier::Noinc) {
+        arrive(step.pointer(0), step.ir.i32(1), false);
+    }
+}

@@ -1,0 +1,206 @@
+//! Calls, and the functions that they reach.
+//!
+//! A function returns a structure: whether the thread has exited, then its results. An indirect
+//! call is a switch over the functions whose address is taken, so LLVM sees the whole call graph.
+
+use crate::ir::{Call, Callee, FunctionId, OperandKind, Signature, SignatureId, Storage};
+use crate::isa::Type;
+use crate::llvm::{Builder, Ty, Value};
+use crate::mailbox;
+use crate::validate::{Builtin, Environment, Routine};
+
+use super::function::Frame;
+use super::memory::writable;
+use super::unit::Unit;
+use super::{heap, print};
+
+/// Whether the thread has exited, then the results.
+type Outcome<'a> = Vec<Value<'a>>;
+
+fn passed_type(bits: u32) -> Ty {
+    match bits {
+        1 | 8 | 16 | 32 | 64 | 128 => Ty::int(bits),
+        _ => Ty::words(bits.div_ceil(32)),
+    }
+}
+
+fn outcome_types(signature: &Signature) -> impl Iterator<Item = Ty> {
+    std::iter::once(Ty::BOOL).chain(signature.results.iter().copied().map(passed_type))
+}
+
+fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn invoke<'a>(
+    ir: &'a Builder,
+    symbol: &str,
+    signature: &Signature,
+    arguments: &[Value],
+) -> Outcome<'a> {
+    let (types, arguments) = (list(outcome_types(signature)), list(arguments));
+    let call = format_args!("call fastcc {{{types}}} @\"{symbol}\"({arguments})");
+    let whole = ir.compute(Ty::BOOL, call).name();
+    let field = |(index, ty)| {
+        ir.compute(
+            ty,
+            format_args!("extractvalue {{{types}}} {whole}, {index}"),
+        )
+    };
+    outcome_types(signature).enumerate().map(field).collect()
+}
+
+fn give_back(ir: &Builder, outcome: &[Value]) {
+    let types = list(outcome.iter().map(|value| value.ty));
+    let mut whole = "undef".to_owned();
+    for (index, value) in outcome.iter().enumerate() {
+        let insert = format_args!("insertvalue {{{types}}} {whole}, {value}, {index}");
+        whole = ir.compute(Ty::BOOL, insert).name().to_string();
+    }
+    ir.terminate(format_args!("ret {{{types}}} {whole}"));
+}
+
+impl<'a> Frame<'a> {
+    fn take(&self, storage: Storage, bits: u32) -> Value<'a> {
+        match storage {
+            Storage::Register(register) => self.read(register).packed(),
+            Storage::Variable(id) => self.pointer(id).load(passed_type(bits)),
+        }
+    }
+
+    fn put(&self, storage: Storage, value: Value<'a>) {
+        match storage {
+            Storage::Register(register) => self.write(register, value),
+            Storage::Variable(id) => writable(self.pointer(id)).store(value),
+        }
+    }
+}
+
+fn storage(operand: OperandKind) -> Option<Storage> {
+    match operand {
+        OperandKind::Register(register) => Some(Storage::Register(register)),
+        OperandKind::Variable(id, _) => Some(Storage::Variable(id)),
+        _ => None,
+    }
+}
+
+pub fn lower(frame: &Frame, call: &Call) {
+    let program = frame.unit.program;
+    let signature = &program[call.signature];
+    let (routine, mut arguments) = match call.callee {
+        Callee::Direct(id) => (Routine::Function(program.definition(id)), Vec::new()),
+        Callee::Indirect(register) => (
+            Routine::Dispatcher(call.signature),
+            vec![frame.read(register).packed()],
+        ),
+    };
+    for (operand, &bits) in frame.body[call.arguments].iter().zip(&signature.parameters) {
+        arguments.push(match storage(operand.kind) {
+            Some(storage) => frame.take(storage, bits),
+            None => frame.operand(operand, Type::untyped(bits).unwrap_or(Type::B32)),
+        });
+    }
+    let symbol = frame.unit.routine(routine, frame.environment);
+    let outcome = invoke(frame.ir, &symbol, signature, &arguments);
+    frame.exit_if(outcome[0]);
+    for (operand, &value) in frame.body[call.results].iter().zip(&outcome[1..]) {
+        if let Some(storage) = storage(operand.kind) {
+            frame.put(storage, value);
+        }
+    }
+}
+
+pub fn define(unit: &Unit, routine: Routine, environment: Environment) {
+    let ir = Builder::default();
+    let (signature, mut parameters) = match routine {
+        Routine::Function(id) => (unit.program[id].signature, Vec::new()),
+        Routine::Dispatcher(signature) => (signature, vec![ir.fresh(Ty::I64)]),
+    };
+    let sizes = &unit.program[signature].parameters;
+    parameters.extend(sizes.iter().map(|&bits| ir.fresh(passed_type(bits))));
+    let mut inlining = "";
+    match routine {
+        Routine::Dispatcher(_) => dispatch(unit, signature, environment, &parameters),
+        Routine::Function(id) => match unit.valid.builtin(id) {
+            Some(builtin) => {
+                give_back(&ir, &run_builtin(unit, builtin, &parameters));
+                inlining = " noinline";
+            }
+            None => function(unit, &ir, id, environment, &parameters),
+        },
+    }
+    let heading = format!(
+        "internal fastcc {{{}}} @\"{}\"({}){inlining}",
+        list(outcome_types(&unit.program[signature])),
+        unit.routine(routine, environment),
+        list(parameters),
+    );
+    unit.define(&heading, environment, &ir);
+}
+
+fn function<'a>(
+    unit: &'a Unit,
+    ir: &'a Builder,
+    id: FunctionId,
+    environment: Environment,
+    parameters: &[Value<'a>],
+) {
+    let frame = Frame::new(unit, ir, id, environment);
+    for (&storage, &value) in frame.body.parameters.iter().zip(parameters) {
+        frame.put(storage, value);
+    }
+    let sizes = &unit.program[unit.program[id].signature].results;
+    frame.statements(|has_exited| {
+        let mut outcome = vec![ir.bool(has_exited)];
+        outcome.extend(
+            frame
+                .body
+                .results
+                .iter()
+                .zip(sizes)
+                .map(|(&it, &bits)| frame.take(it, bits)),
+        );
+        give_back(ir, &outcome);
+    });
+}
+
+fn dispatch(unit: &Unit, id: SignatureId, environment: Environment, parameters: &[Value]) {
+    let (address, signature) = (parameters[0], &unit.program[id]);
+    let ir = address.ir;
+    for &candidate in unit.valid.candidates(id) {
+        let callee = Routine::Function(unit.program.definition(candidate));
+        ir.when(address.equals(candidate.address()), || {
+            let symbol = unit.routine(callee, environment);
+            give_back(ir, &invoke(ir, &symbol, signature, &parameters[1..]));
+        });
+    }
+    print::report_fault(unit, ir, mailbox::TRAP);
+    let mut outcome: Vec<_> = outcome_types(signature)
+        .map(|ty| ir.constant(ty, 0))
+        .collect();
+    outcome[0] = ir.bool(true);
+    give_back(ir, &outcome);
+}
+
+fn run_builtin<'a>(unit: &Unit, builtin: Builtin, arguments: &[Value<'a>]) -> Outcome<'a> {
+    let ir = arguments[0].ir;
+    match builtin {
+        Builtin::Printf => vec![
+            ir.bool(false),
+            print::printf(unit, arguments[0], arguments[1]),
+        ],
+        Builtin::Malloc => vec![ir.bool(false), heap::allocate(unit, arguments[0])],
+        Builtin::Free => {
+            heap::free(unit, arguments[0]);
+            vec![ir.bool(false)]
+        }
+        Builtin::AssertFail => {
+            print::failed_assertion(unit, arguments);
+            vec![ir.bool(true)]
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! A function's body: its registers, variables and control flow.
+//!
+//! Each register is a stack slot, from which LLVM builds SSA form.
+
+use std::cell::{OnceCell, RefCell};
+
+use foldhash::HashMap;
+
+use crate::ir::{
+    Action, Body, FunctionId, Guard, Operand, OperandKind, Register, Statement, Storage, VariableId,
+};
+use crate::isa::{Opcode, Space};
+use crate::llvm::{AddressSpace, Block, Builder, Ty, Value, Variable};
+use crate::mailbox;
+use crate::validate::{Environment, parameter_layout};
+
+use super::known::{self, Known};
+use super::step::{Step, value_type};
+use super::unit::{Unit, exported_symbol};
+use super::{barrier, call, data, print};
+
+const MAX_THREADS: u32 = 1024;
+
+pub struct Frame<'a> {
+    pub unit: &'a Unit<'a>,
+    pub ir: &'a Builder,
+    pub environment: Environment,
+    pub id: FunctionId,
+    pub body: &'a Body,
+    known: HashMap<u32, Known>,
+    registers: RefCell<HashMap<u32, Variable<'a>>>,
+    /// Parameters and `.local` variables.
+    variables: RefCell<HashMap<VariableId, Value<'a>>>,
+    labels: RefCell<HashMap<u32, Block>>,
+    carry: OnceCell<Variable<'a>>,
+    /// The memory that `alloca` hands out, and how much of it is in use.
+    pub arena: OnceCell<(Value<'a>, Variable<'a>)>,
+    returned: Block,
+    exited: Block,
+}
+
+pub fn kernel(unit: &Unit, id: FunctionId) {
+    let ir = Builder::default();
+    let environment = unit.valid.environment(id);
+    let frame = Frame::new(unit, &ir, id, environment);
+
+    // The parameters are one argument, so that they have CUDA's layout.
+    let arguments = ir.fresh(Ty::pointer(AddressSpace::Constant));
+    let (mut size, mut alignment) = (0, 1);
+    let layout = parameter_layout(unit.program, frame.body);
+    for (storage, place) in frame.body.parameters.iter().zip(layout) {
+        if let Storage::Variable(id) = *storage {
+            frame
+                .variables
+                .borrow_mut()
+                .insert(id, arguments.offset(place.offset as i64));
+            size = place.offset + place.size;
+            alignment = alignment.max(unit.program[id].alignment);
+        }
+    }
+    let (ty, name) = (arguments.ty, arguments.name());
+    let parameter = match size {
+        0 => String::new(),
+        _ => format!(
+            "{ty} byref([{size} x i8]) align {} {name}",
+            alignment.min(16)
+        ),
+    };
+    barrier::initialise(&frame);
+    frame.statements(|_| ir.terminate(format_args!("ret void")));
+
+    let shape = frame.body.required_threads.or(frame.body.max_threads);
+    let threads = shape.map_or(MAX_THREADS, |shape| {
+        shape.into_iter().fold(1, u32::saturating_mul)
+    });
+    let heading = format!(
+        "protected amdgpu_kernel void @\"{}\"({parameter}) \"amdgpu-flat-work-group-size\"=\"1,{}\"",
+        exported_symbol(&unit.program[id].name),
+        threads.min(MAX_THREADS),
+    );
+    unit.define(&heading, environment, &ir);
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(unit: &'a Unit, ir: &'a Builder, id: FunctionId, environment: Environment) -> Self {
+        let body = unit.valid.body(id);
+        Self {
+            unit,
+            ir,
+            environment,
+            id,
+            body,
+            known: known::registers(unit.program, body),
+            registers: RefCell::default(),
+            variables: RefCell::default(),
+            labels: RefCell::default(),
+            carry: OnceCell::new(),
+            arena: OnceCell::new(),
+            returned: ir.block(),
+            exited: ir.block(),
+        }
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.unit.program[self.id].is_kernel
+    }
+
+    /// Lowers the body. `leave` writes a return, given whether the whole thread is ending.
+    pub fn statements(&self, leave: impl Fn(bool)) {
+        for statement in &self.body.statements {
+            self.statement(statement);
+        }
+        self.ir.enter(self.returned);
+        leave(false);
+        self.ir.enter(self.exited);
+        leave(true);
+    }
+
+    fn statement(&self, statement: &'a Statement) {
+        let act = || match &statement.action {
+            Action::Label(label) => self.ir.enter(self.label(*label)),
+            Action::Call(call) => call::lower(self, call),
+            Action::Instruction(form, operands) => {
+                super::instruction(&Step::new(self, &self.unit.program[*form], *operands));
+            }
+        };
+        match statement.guard {
+            None => act(),
+            Some(Guard {
+                register,
+                is_negated,
+            }) => {
+                let (holds, skip) = (self.read(register), self.ir.block());
+                self.ir
+                    .jump_if(if is_negated { holds } else { !holds }, skip);
+                act();
+                self.ir.enter(skip);
+            }
+        }
+    }
+
+    fn label(&self, label: u32) -> Block {
+        *self
+            .labels
+            .borrow_mut()
+            .entry(label)
+            .or_insert_with(|| self.ir.block())
+    }
+
+    /// Ends the thread if `condition` holds. Its wave runs on, so this unwinds through the callers.
+    pub fn exit_if(&self, condition: Value) {
+        self.ir.jump_if(
+            condition,
+            if self.is_kernel() {
+                self.returned
+            } else {
+                self.exited
+            },
+        );
+    }
+
+    pub fn trap_if(&self, condition: Value) {
+        self.ir.when(condition, || {
+            print::report_fault(self.unit, self.ir, mailbox::TRAP)
+        });
+        self.exit_if(condition);
+    }
+
+    fn slot(&self, register: Register) -> Variable<'a> {
+        let new = || self.ir.unset_variable(value_type(register.ty));
+        *self
+            .registers
+            .borrow_mut()
+            .entry(register.number)
+            .or_insert_with(new)
+    }
+
+    pub fn known(&self, register: Register) -> Known {
+        self.known
+            .get(&register.number)
+            .copied()
+            .unwrap_or(Known::Nothing)
+    }
+
+    pub fn read(&self, register: Register) -> Value<'a> {
+        let ty = value_type(register.ty);
+        match self.known(register) {
+            Known::Bits(bits) => self.ir.constant(Ty::int(ty.bits()), bits).cast(ty),
+            _ => self.slot(register).get(),
+        }
+    }
+
+    /// `value` has as many bits as the register.
+    pub fn write(&self, register: Register, value: Value<'a>) {
+        if !matches!(self.known(register), Known::Bits(_)) {
+            self.slot(register).set(value.cast(value_type(register.ty)));
+        }
+    }
+
+    pub fn carry(&self) -> Variable<'a> {
+        *self.carry.get_or_init(|| self.ir.zeroed_variable(Ty::BOOL))
+    }
+
+    /// A variable's address, in its own address space.
+    pub fn pointer(&self, id: VariableId) -> Value<'a> {
+        let variable = &self.unit.program[id];
+        if !matches!(variable.space, Space::Local | Space::Param) {
+            return data::pointer(self.unit, self.ir, id);
+        }
+        *self.variables.borrow_mut().entry(id).or_insert_with(|| {
+            // A call moves a parameter in whole words, or as one integer.
+            let moved = if variable.space == Space::Param {
+                16
+            } else {
+                1
+            };
+            let size = variable.size.next_multiple_of(4);
+            self.ir.stack_bytes(size, variable.alignment.max(moved))
+        })
+    }
+}
+
+pub fn control(step: &Step) {
+    let (frame, ir) = (step.frame, step.ir);
+    let target = |operand: &Operand| match operand.kind {
+        OperandKind::Label(label) => frame.label(label),
+        _ => frame.returned,
+    };
+    match step.form.opcode {
+        Opcode::Bra => ir.terminate(format_args!("br {}", target(&step.items(0)[0]))),
+        Opcode::Brx => {
+            let targets: Vec<_> = step.items(1).iter().map(target).collect();
+            let case = |(index, block)| format!(" i32 {index}, {block}");
+            let cases: String = targets.iter().enumerate().map(case).collect();
+            ir.terminate(format_args!(
+                "switch {}, {} [{cases} ]",
+                step.get(0),
+                targets[0]
+            ));
+        }
+        Opcode::Ret => ir.terminate(format_args!("br {}", frame.returned)),
+        Opcode::Exit => frame.exit_if(ir.bool(true)),
+        _ => frame.trap_if(ir.bool(true)),
+    }
+}

@@ -1,0 +1,264 @@
+//! Declarations of registers and variables.
+
+use crate::error::{Fallible, Fault};
+use crate::ir::{Register, Variable, VariableId};
+use crate::isa::{Space, Type};
+
+use super::Parser;
+use super::lexer::{Kind, Token};
+use super::scope::{Series, Symbol, duplicate};
+
+/// Larger than any GPU's memory, and small enough that sizes can be added.
+const MAX_VARIABLE_BYTES: u64 = 1 << 40;
+const MAX_ALIGNMENT: u32 = 1 << 24;
+const MAX_DIMENSIONS: usize = 32;
+
+/// The words between a state space and the names.
+#[derive(Clone, Copy)]
+pub(super) struct Qualifiers {
+    /// None for a `.texref`, `.samplerref` or `.surfref`.
+    pub ty: Option<Type>,
+    pub lanes: u32,
+    alignment: Option<u32>,
+    is_managed: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn qualifiers(&mut self) -> Fallible<Qualifiers> {
+        let mut found = Qualifiers {
+            ty: None,
+            lanes: 1,
+            alignment: None,
+            is_managed: false,
+        };
+        let (mut has_type, mut is_pointer) = (false, false);
+        while self.token.kind == Kind::Directive {
+            let token = self.advance()?;
+            let ty = Type::from_name(&token.text[1..]).filter(|ty| ty.is_declarable());
+            match token.text {
+                // After `.ptr`, a space and an alignment describe what is pointed at.
+                ".align" if is_pointer => drop(self.alignment()?),
+                ".global" | ".shared" | ".const" | ".local" if is_pointer => {}
+                ".ptr" => is_pointer = true,
+                ".align" => found.alignment = Some(self.alignment()?),
+                ".attribute" => found.is_managed |= self.attributes()?,
+                ".v2" => found.lanes = 2,
+                ".v4" => found.lanes = 4,
+                ".texref" | ".samplerref" | ".surfref" if !has_type => has_type = true,
+                _ if ty.is_some() && !has_type => (found.ty, has_type) = (ty, true),
+                text => {
+                    let message = format!("`{text}` cannot be part of this declaration");
+                    return Err(Fault::invalid(token.at, message));
+                }
+            }
+        }
+        match has_type {
+            true => Ok(found),
+            false => Err(self.unexpected("a type")),
+        }
+    }
+
+    fn alignment(&mut self) -> Fallible<u32> {
+        let at = self.token.at;
+        let bytes = self.count()?;
+        if !bytes.is_power_of_two() || bytes > MAX_ALIGNMENT {
+            let message = format!("an alignment is a power of two up to {MAX_ALIGNMENT}");
+            return Err(Fault::invalid(at, message));
+        }
+        Ok(bytes)
+    }
+
+    /// Reads what follows `.attribute`, and says whether it includes `.managed`.
+    pub(super) fn attributes(&mut self) -> Fallible<bool> {
+        let mut is_managed = false;
+        self.expect("(")?;
+        self.until(")", |parser| {
+            if parser.eat(".managed")? {
+                is_managed = true;
+                return Ok(());
+            }
+            parser.expect(".unified")?;
+            parser.expect("(")?;
+            parser.until(")", |parser| parser.integer().map(drop))
+        })?;
+        Ok(is_managed)
+    }
+
+    /// `.reg .b32 a, %r<4>;`
+    pub(super) fn registers(&mut self) -> Fallible<()> {
+        self.advance()?;
+        let qualifiers = self.qualifiers()?;
+        let lanes = qualifiers.lanes;
+        self.separated(|parser| {
+            let name = parser.name()?;
+            if !parser.eat("<")? {
+                let first = parser.new_registers(name, qualifiers, 1)?;
+                return parser
+                    .scopes
+                    .declare(name, Symbol::Register { first, lanes });
+            }
+            let count = parser.count()?;
+            parser.expect(">")?;
+            let Register { number: first, ty } = parser.new_registers(name, qualifiers, count)?;
+            let series = Series {
+                first,
+                count,
+                lanes,
+                ty,
+            };
+            parser.scopes.declare_series(name, series)
+        })?;
+        self.expect(";")
+    }
+
+    /// Numbers `count` registers or vectors of them, and returns the first.
+    pub(super) fn new_registers(
+        &mut self,
+        name: Token,
+        qualifiers: Qualifiers,
+        count: u32,
+    ) -> Fallible<Register> {
+        let number = self.registers;
+        let invalid = |message| Fault::invalid(name.at, message);
+        let ty = qualifiers
+            .ty
+            .ok_or_else(|| invalid("a register cannot have this type"))?;
+        self.registers = (count.checked_mul(qualifiers.lanes))
+            .and_then(|count| number.checked_add(count))
+            .ok_or_else(|| invalid("a function is limited to 2^32 registers"))?;
+        Ok(Register { number, ty })
+    }
+
+    /// `.global .align 4 .u32 a[2] = {1, 2}, b;`
+    pub(super) fn variables(&mut self, is_external: bool) -> Fallible<()> {
+        let space = Space::from_name(&self.advance()?.text[1..]);
+        let qualifiers = self.qualifiers()?;
+        self.separated(|parser| {
+            let name = parser.name()?;
+            match space.zip(qualifiers.ty) {
+                Some((space, ty)) => parser.variable(name, space, ty, qualifiers, is_external),
+                None => parser.opaque_variable(name),
+            }
+        })?;
+        self.expect(";")
+    }
+
+    fn opaque_variable(&mut self, name: Token<'a>) -> Fallible<()> {
+        if self.eat("=")? {
+            self.expect("{")?;
+            self.until("}", |parser| {
+                parser.name()?;
+                parser.expect("=")?;
+                parser.advance().map(drop)
+            })?;
+        }
+        self.scopes.declare(name, Symbol::Opaque)
+    }
+
+    fn variable(
+        &mut self,
+        name: Token<'a>,
+        space: Space,
+        ty: Type,
+        qualifiers: Qualifiers,
+        is_external: bool,
+    ) -> Fallible<()> {
+        let (mut variable, extents) = self.declarator(name, space, ty, qualifiers)?;
+        variable.is_external = is_external;
+        let earlier = match self.scopes.find(name.text) {
+            Some(Symbol::Variable(id, _)) if variable.is_module_scope => Some(id),
+            _ => None,
+        };
+        let id = match earlier {
+            None => self.add_variable(name, variable, ty)?,
+            Some(id) if self.program[id].space != space => return Err(duplicate(name)),
+            Some(id) if is_external => id,
+            Some(id) if self.program[id].is_external => {
+                self.program.variables[id.index()] = variable;
+                id
+            }
+            Some(_) => return Err(duplicate(name)),
+        };
+        if self.token.text == "=" {
+            if is_external || !matches!(space, Space::Global | Space::Const) {
+                let message = "only .global and .const definitions can have an initial value";
+                return Err(Fault::invalid(self.token.at, message));
+            }
+            self.advance()?;
+            self.initializer(id, ty, &extents)
+        } else if extents.first() == Some(&0) && !is_external && space != Space::Param {
+            Err(Fault::invalid(name.at, "this array needs a size"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads the dimensions after a name. An unsized array's first extent is 0.
+    pub(super) fn declarator(
+        &mut self,
+        name: Token,
+        space: Space,
+        ty: Type,
+        qualifiers: Qualifiers,
+    ) -> Fallible<(Variable, Vec<u64>)> {
+        if ty == Type::Pred {
+            return Err(Fault::invalid(
+                name.at,
+                "only a register can be a predicate",
+            ));
+        }
+        let mut extents = Vec::new();
+        while extents.len() < MAX_DIMENSIONS && self.eat("[")? {
+            let at = self.token.at;
+            let extent = if self.token.text == "]" {
+                0
+            } else {
+                self.integer()?
+            };
+            if extent < i64::from(!extents.is_empty()) {
+                return Err(Fault::invalid(at, "this dimension needs a positive size"));
+            }
+            extents.push(extent.cast_unsigned());
+            self.expect("]")?;
+        }
+        if qualifiers.lanes > 1 {
+            extents.push(qualifiers.lanes.into());
+        }
+        let bytes = |size: u64, extent: &u64| size.saturating_mul(*extent.max(&1));
+        if extents.iter().fold(ty.bytes().into(), bytes) > MAX_VARIABLE_BYTES {
+            return Err(Fault::invalid(
+                name.at,
+                "a variable is limited to 2^40 bytes",
+            ));
+        }
+        let natural_alignment = ty.bytes() * qualifiers.lanes;
+        let variable = Variable {
+            name: name.text.into(),
+            at: name.at,
+            space,
+            size: extents.iter().product::<u64>() * u64::from(ty.bytes()),
+            alignment: natural_alignment.max(qualifiers.alignment.unwrap_or(1)),
+            is_external: false,
+            is_managed: qualifiers.is_managed,
+            is_module_scope: self.scopes.depth() == 0,
+            data: Vec::new(),
+            pointers: Vec::new(),
+        };
+        Ok((variable, extents))
+    }
+
+    pub(super) fn add_variable(
+        &mut self,
+        name: Token<'a>,
+        variable: Variable,
+        ty: Type,
+    ) -> Fallible<VariableId> {
+        let id = VariableId(self.program.variables.len() as u32);
+        self.program.variables.push(variable);
+        if name.text != "_" {
+            self.scopes
+                .declare(name, Symbol::Variable(id, ty.bytes()))?;
+        }
+        Ok(id)
+    }
+}

@@ -1,0 +1,245 @@
+//! Checks a parsed program, and gathers what the back end needs to know of each function.
+
+mod builtin;
+mod needs;
+mod operands;
+
+use foldhash::HashSet;
+
+use crate::Parameter;
+use crate::error::{Fallible, Fault};
+use crate::ir::{Body, FunctionId, Program, SignatureId, Storage, VariableId};
+use crate::isa::Space;
+
+pub use builtin::Builtin;
+pub use needs::{Environment, Needs, barrier_operands};
+
+const MAX_KERNEL_PARAMETER_BYTES: usize = 32764;
+const MAX_STATIC_SHARED_BYTES: u64 = 48 << 10;
+const MAX_LOCAL_BYTES: u64 = 512 << 10;
+
+/// A program that has passed validation. Only [`validate`] makes one.
+pub struct Valid {
+    program: Program,
+    needs: Vec<Needs>,
+    builtins: Vec<Option<Builtin>>,
+    /// For each signature, the functions that an indirect call can reach.
+    candidates: Vec<Vec<FunctionId>>,
+    /// For each function, a function that it can reach and that cannot be compiled.
+    obstacles: Vec<Option<FunctionId>>,
+    /// The `.global` and `.const` variables, in order.
+    globals: Vec<VariableId>,
+}
+
+/// A node of the call graph. Indirect calls go through one node for each signature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Routine {
+    Function(FunctionId),
+    Dispatcher(SignatureId),
+}
+
+pub fn validate(program: Program) -> Fallible<Valid> {
+    let builtins = program
+        .functions
+        .iter()
+        .map(|function| Builtin::of(&program, function));
+    let is_global = |&id: &VariableId| {
+        matches!(program[id].space, Space::Global | Space::Const) && !program[id].is_external
+    };
+    let mut valid = Valid {
+        needs: Vec::new(),
+        builtins: builtins.collect::<Fallible<_>>()?,
+        candidates: vec![Vec::new(); program.signatures.len()],
+        obstacles: Vec::new(),
+        globals: (0..program.variables.len() as u32)
+            .map(VariableId)
+            .filter(is_global)
+            .collect(),
+        program,
+    };
+    for variable in &valid.program.variables {
+        for pointer in &variable.pointers {
+            operands::check_defined(&valid.program, pointer.target, variable.at)?;
+        }
+    }
+    for id in (0..valid.program.functions.len() as u32).map(FunctionId) {
+        let needs = valid.check_function(id)?;
+        valid.needs.push(needs);
+        let function = &valid.program[id];
+        if function.is_address_taken && !function.is_kernel && valid.is_defined(id) {
+            valid.candidates[function.signature.index()].push(id);
+        }
+    }
+    valid.obstacles = valid.find_obstacles();
+    Ok(valid)
+}
+
+/// Where CUDA puts each of a kernel's parameters.
+pub fn parameter_layout(program: &Program, kernel: &Body) -> Vec<Parameter> {
+    let mut end = 0_usize;
+    let place = |storage: &Storage| {
+        let Storage::Variable(id) = *storage else {
+            return None;
+        };
+        let offset = end.next_multiple_of(program[id].alignment as usize);
+        let size = program[id].size as usize;
+        end = offset + size;
+        Some(Parameter { offset, size })
+    };
+    kernel.parameters.iter().filter_map(place).collect()
+}
+
+impl Valid {
+    fn check_function(&self, id: FunctionId) -> Fallible<Needs> {
+        let function = &self.program[id];
+        let Some(body) = &function.body else {
+            return Ok(Needs::default());
+        };
+        for statement in &body.statements {
+            operands::check_statement(self, body, statement)?;
+        }
+        let needs = Needs::of(&self.program, body);
+        let too_much = |what: &str, limit: u64| {
+            let message = format!("`{}` has more than {limit} bytes of {what}", function.name);
+            Err(Fault::invalid(function.at, message))
+        };
+        if self.total_size(&needs.shared) > MAX_STATIC_SHARED_BYTES {
+            return too_much("static shared memory", MAX_STATIC_SHARED_BYTES);
+        }
+        if self.total_size(&needs.local) > MAX_LOCAL_BYTES {
+            return too_much("local memory", MAX_LOCAL_BYTES);
+        }
+        let last = parameter_layout(&self.program, body)
+            .pop()
+            .filter(|_| function.is_kernel);
+        if last.is_some_and(|last| last.offset + last.size > MAX_KERNEL_PARAMETER_BYTES) {
+            return too_much("parameters", MAX_KERNEL_PARAMETER_BYTES as u64);
+        }
+        Ok(needs)
+    }
+
+    fn total_size(&self, variables: &[VariableId]) -> u64 {
+        variables
+            .iter()
+            .map(|&id| &self.program[id])
+            .fold(0, |end: u64, variable| {
+                let start = end.checked_next_multiple_of(variable.alignment.into());
+                start.unwrap_or(end).saturating_add(variable.size)
+            })
+    }
+
+    /// Spreads each unsupported function to its callers.
+    fn find_obstacles(&self) -> Vec<Option<FunctionId>> {
+        let functions = self.program.functions.len();
+        let index = |routine| match routine {
+            Routine::Function(id) => id.index(),
+            Routine::Dispatcher(id) => functions + id.index(),
+        };
+        let mut callers = vec![Vec::new(); functions + self.candidates.len()];
+        let mut obstacles = vec![None; callers.len()];
+        let mut work = Vec::new();
+        let dispatchers = (0..self.candidates.len() as u32).map(SignatureId);
+        let ids = || (0..functions as u32).map(FunctionId);
+        for routine in ids()
+            .map(Routine::Function)
+            .chain(dispatchers.map(Routine::Dispatcher))
+        {
+            self.callees(routine)
+                .for_each(|callee| callers[index(callee)].push(index(routine)));
+        }
+        for id in ids().filter(|&id| self.own_obstacle(id).is_some()) {
+            obstacles[id.index()] = Some(id);
+            work.push(id.index());
+        }
+        while let Some(callee) = work.pop() {
+            for &caller in &callers[callee] {
+                if obstacles[caller].is_none() {
+                    obstacles[caller] = obstacles[callee];
+                    work.push(caller);
+                }
+            }
+        }
+        obstacles
+    }
+
+    fn own_obstacle(&self, id: FunctionId) -> Option<&Fault> {
+        self.program[id].body.as_ref()?.unsupported.as_ref()
+    }
+
+    fn is_defined(&self, id: FunctionId) -> bool {
+        let id = self.program.definition(id);
+        self.program[id].body.is_some() || self.builtin(id).is_some()
+    }
+
+    fn callees(&self, routine: Routine) -> impl Iterator<Item = Routine> {
+        let (direct, indirect) = match routine {
+            Routine::Function(id) => (&self.needs[id.index()].callees[..], &[][..]),
+            Routine::Dispatcher(signature) => (&[][..], self.candidates(signature)),
+        };
+        let indirect = indirect
+            .iter()
+            .map(|&id| Routine::Function(self.program.definition(id)));
+        direct.iter().copied().chain(indirect)
+    }
+
+    /// The needs of a function and of each that it can reach.
+    fn reachable_needs(&self, root: FunctionId) -> Vec<&Needs> {
+        let mut work = vec![Routine::Function(root)];
+        let mut seen: HashSet<_> = work.iter().copied().collect();
+        let mut found = Vec::new();
+        while let Some(routine) = work.pop() {
+            work.extend(self.callees(routine).filter(|&callee| seen.insert(callee)));
+            if let Routine::Function(id) = routine {
+                found.push(&self.needs[id.index()]);
+            }
+        }
+        found
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The body of a kernel, or of a function that is called and is not a builtin.
+    pub fn body(&self, id: FunctionId) -> &Body {
+        let body = self.program[id].body.as_ref();
+        body.expect("validation refuses calls to undefined functions")
+    }
+
+    pub fn builtin(&self, id: FunctionId) -> Option<Builtin> {
+        self.builtins[id.index()]
+    }
+
+    pub fn declares(&self, builtin: Builtin) -> bool {
+        self.builtins.contains(&Some(builtin))
+    }
+
+    pub fn candidates(&self, signature: SignatureId) -> &[FunctionId] {
+        &self.candidates[signature.index()]
+    }
+
+    /// Why a kernel cannot be compiled.
+    pub fn obstacle(&self, kernel: FunctionId) -> Option<&Fault> {
+        self.own_obstacle(self.obstacles[kernel.index()]?)
+    }
+
+    pub fn globals(&self) -> &[VariableId] {
+        &self.globals
+    }
+
+    pub fn global_index(&self, id: VariableId) -> usize {
+        self.globals.partition_point(|&other| other < id)
+    }
+
+    pub fn environment(&self, kernel: FunctionId) -> Environment {
+        Environment::shared_by(&self.reachable_needs(kernel))
+    }
+
+    pub fn shared_bytes(&self, kernel: FunctionId) -> u64 {
+        let needs = self.reachable_needs(kernel).into_iter();
+        let mut variables: Vec<_> = needs.flat_map(|needs| &needs.shared).copied().collect();
+        variables.sort();
+        variables.dedup();
+        self.total_size(&variables)
+    }
+}
