@@ -1,12 +1,13 @@
 //! Lowers a source and has it compiled.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use ptx::Gpu;
 
-use crate::child::Request;
-use crate::{ChildCommand, Error, Source, Unlinked};
+use crate::cache::Key;
+use crate::child::{OPTIONS, Request};
+use crate::{Cache, ChildCommand, Error, Source, Unlinked};
 
 /// The default time limit is this, plus a second for every [`IR_BYTES_PER_SECOND`].
 const BASE_TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -17,16 +18,24 @@ const IR_BYTES_PER_SECOND: usize = 20_000;
 pub struct Compiler {
     comgr_library: PathBuf,
     child: ChildCommand,
+    cache: Option<Cache>,
     time_limit: Option<Duration>,
 }
 
 impl Compiler {
+    /// It keeps what it compiles in [`Cache::of_user`].
     pub fn new(comgr_library: PathBuf, child: ChildCommand) -> Self {
         Self {
             comgr_library,
             child,
+            cache: Cache::of_user(),
             time_limit: None,
         }
+    }
+
+    pub fn with_cache(mut self, cache: Option<Cache>) -> Self {
+        self.cache = cache;
+        self
     }
 
     /// Sets how long a child may take before it counts as hung.
@@ -56,11 +65,38 @@ impl Compiler {
 
     fn build(&self, ir: &str, gpu: &Gpu) -> Result<Vec<u8>, Error> {
         let allowance = Duration::from_secs((ir.len() / IR_BYTES_PER_SECOND) as u64);
-        self.child.run(&Request {
+        let request = Request {
             library: &self.comgr_library,
             gpu: gpu.name(),
             ir,
             time_limit: self.time_limit.unwrap_or(BASE_TIME_LIMIT + allowance),
-        })
+        };
+        let Some((cache, key)) = self.cache.as_ref().zip(key_of(&request)) else {
+            return self.child.run(&request);
+        };
+        if let Some(code) = cache.load(&key) {
+            return Ok(code);
+        }
+        let code = self.child.run(&request)?;
+        if let Err(cause) = cache.store(&key, &code) {
+            log::info!("cannot cache code in {}: {cause}", cache.folder().display());
+        }
+        Ok(code)
     }
+}
+
+/// The IR stands for the PTX and for our own version, without what changes nothing, such as
+/// comments. comgr is too large to hash, and is known by its file's name, size and date.
+fn key_of(request: &Request) -> Option<Key> {
+    let library = request.library.canonicalize().ok()?;
+    let metadata = library.metadata().ok()?;
+    let date = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    Some(Key::of(&[
+        library.file_name()?.as_encoded_bytes(),
+        &metadata.len().to_le_bytes(),
+        &date.as_nanos().to_le_bytes(),
+        OPTIONS.join(" ").as_bytes(),
+        request.gpu.as_bytes(),
+        request.ir.as_bytes(),
+    ]))
 }

@@ -1,6 +1,12 @@
 //! Tells the kinds of image apart, and finds the PTX text in one.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
 use crate::{Error, ErrorKind};
+
+const TOO_LONG: usize = ptx::MAX_SOURCE_BYTES + 1;
 
 const ELF: &[u8] = b"\x7fELF";
 const FATBIN: &[u8] = &0xba55_ed50_u32.to_le_bytes();
@@ -9,6 +15,15 @@ const FATBIN_WRAPPER: &[u8] = &0x4662_43b1_u32.to_le_bytes();
 /// The part of an ELF header that ends with the machine number.
 const ELF_PREFIX: usize = 20;
 const EM_CUDA: &[u8] = &190_u16.to_le_bytes();
+
+/// Reads a file, but no more of it than shows that it is too large.
+pub fn read_image_file(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(TOO_LONG as u64)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// The bytes of an image that comes with no length, as far as [`ptx_text`] reads them.
 ///
@@ -22,10 +37,7 @@ pub unsafe fn bytes_at<'a>(image: *const u8) -> &'a [u8] {
     match first(text_length(4).unwrap_or(4)) {
         ELF => first(ELF_PREFIX),
         magic @ (FATBIN | FATBIN_WRAPPER) => magic,
-        _ => {
-            let too_long = ptx::MAX_SOURCE_BYTES + 1;
-            first(text_length(too_long).unwrap_or(too_long))
-        }
+        _ => first(text_length(TOO_LONG).unwrap_or(TOO_LONG)),
     }
 }
 
@@ -47,6 +59,7 @@ pub fn ptx_text(image: &[u8]) -> Result<&[u8], Error> {
             ErrorKind::InvalidImage,
             "the image is UTF-16 text; save PTX as ASCII or UTF-8",
         ),
+        _ if image.len() >= TOO_LONG => return Ok(image),
         _ => {
             let end = image.iter().rposition(|&byte| byte != 0);
             return Ok(&image[..end.map_or(0, |last| last + 1)]);

@@ -4,6 +4,7 @@
 //! units when one of the unit's kernels is first needed: [`Compiler::compile_unit`], then
 //! [`Unlinked::link`]. [`Compiler::compile`] instead gives one self-contained code object.
 
+mod cache;
 pub mod child;
 mod compiler;
 mod error;
@@ -13,9 +14,11 @@ mod mailbox;
 mod os;
 mod source;
 
+pub use cache::{Cache, Usage};
 pub use child::ChildCommand;
 pub use compiler::Compiler;
 pub use error::{Error, ErrorKind};
+pub use image::read_image_file;
 pub use link::{Addresses, Unlinked};
 pub use mailbox::{Fault, Mailbox, Output};
 pub use ptx::{Interface, Kernel, Parameter, Variable};
