@@ -1,6 +1,7 @@
 //! HIP and comgr, found and loaded at run time, so that a build needs neither.
 
 pub mod comgr;
+pub mod hip;
 mod locate;
 mod os;
 

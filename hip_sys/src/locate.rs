@@ -36,6 +36,7 @@ pub(crate) fn setting(name: &str) -> Option<OsString> {
 /// A folder that holds HIP's runtime library.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rocm {
+    prefix: PathBuf,
     folder: PathBuf,
     hip: PathBuf,
 }
@@ -66,8 +67,17 @@ impl Rocm {
         os::LIBRARY_FOLDERS.iter().find_map(|name| {
             let folder = prefix.join(name);
             let hip = first_file(&folder, os::HIP_NAMES)?;
-            Some(Self { folder, hip })
+            let prefix = prefix.clone();
+            Some(Self {
+                prefix,
+                folder,
+                hip,
+            })
         })
+    }
+
+    pub fn prefix(&self) -> &Path {
+        &self.prefix
     }
 
     pub fn library_folder(&self) -> &Path {

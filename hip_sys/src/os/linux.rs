@@ -28,3 +28,21 @@ pub fn cache_home() -> Option<PathBuf> {
         .filter(|folder| folder.is_absolute())
         .or_else(|| Some(std::env::home_dir()?.join(".cache")))
 }
+
+/// What to do about the loader's complaint, if it is one that we know.
+pub fn load_advice(complaint: &str, own_cxx_runtime: &[PathBuf]) -> Option<String> {
+    let too_old = ["CXXABI_", "GLIBCXX_", "GCC_"]
+        .iter()
+        .any(|version| complaint.contains(version));
+    let paths: Vec<_> = own_cxx_runtime
+        .iter()
+        .map(|path| path.to_string_lossy())
+        .collect();
+    (too_old && !paths.is_empty()).then(|| {
+        format!(
+            "The program loaded a C++ runtime that is too old for this HIP. Start it with \
+             `redshim run`, or add HIP's own to LD_PRELOAD: {}",
+            paths.join(":")
+        )
+    })
+}

@@ -1,0 +1,1374 @@
+pub type hipDeviceArch_t = u32;
+
+pub const hipStreamNonBlocking: u32 = 1;
+pub const hipEventDefault: u32 = 0;
+pub const hipEventDisableTiming: u32 = 2;
+pub const hipHostMallocPortable: u32 = 1;
+pub const hipHostMallocMapped: u32 = 2;
+pub const hipHostMallocCoherent: u32 = 1073741824;
+pub const hipMemAttachGlobal: u32 = 1;
+pub const hipHostRegisterPortable: u32 = 1;
+pub const hipHostRegisterMapped: u32 = 2;
+pub const hipArrayLayered: u32 = 1;
+pub const hipArraySurfaceLoadStore: u32 = 2;
+pub const hipStreamWaitValueGte: u32 = 0;
+pub const hipStreamWaitValueEq: u32 = 1;
+pub const hipStreamWaitValueAnd: u32 = 2;
+pub const hipStreamWaitValueNor: u32 = 3;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone, PartialEq, Eq)]
+pub struct hipUUID_t {
+    pub bytes: [::core::ffi::c_char; 16usize],
+}
+pub type hipUUID = hipUUID_t;
+#[repr(C)]
+pub struct hipDeviceProp_tR0600 {
+    pub name: [::core::ffi::c_char; 256usize],
+    pub uuid: hipUUID,
+    pub luid: [::core::ffi::c_char; 8usize],
+    pub luidDeviceNodeMask: ::core::ffi::c_uint,
+    pub totalGlobalMem: usize,
+    pub sharedMemPerBlock: usize,
+    pub regsPerBlock: ::core::ffi::c_int,
+    pub warpSize: ::core::ffi::c_int,
+    pub memPitch: usize,
+    pub maxThreadsPerBlock: ::core::ffi::c_int,
+    pub maxThreadsDim: [::core::ffi::c_int; 3usize],
+    pub maxGridSize: [::core::ffi::c_int; 3usize],
+    pub clockRate: ::core::ffi::c_int,
+    pub totalConstMem: usize,
+    pub major: ::core::ffi::c_int,
+    pub minor: ::core::ffi::c_int,
+    pub textureAlignment: usize,
+    pub texturePitchAlignment: usize,
+    pub deviceOverlap: ::core::ffi::c_int,
+    pub multiProcessorCount: ::core::ffi::c_int,
+    pub kernelExecTimeoutEnabled: ::core::ffi::c_int,
+    pub integrated: ::core::ffi::c_int,
+    pub canMapHostMemory: ::core::ffi::c_int,
+    pub computeMode: ::core::ffi::c_int,
+    pub maxTexture1D: ::core::ffi::c_int,
+    pub maxTexture1DMipmap: ::core::ffi::c_int,
+    pub maxTexture1DLinear: ::core::ffi::c_int,
+    pub maxTexture2D: [::core::ffi::c_int; 2usize],
+    pub maxTexture2DMipmap: [::core::ffi::c_int; 2usize],
+    pub maxTexture2DLinear: [::core::ffi::c_int; 3usize],
+    pub maxTexture2DGather: [::core::ffi::c_int; 2usize],
+    pub maxTexture3D: [::core::ffi::c_int; 3usize],
+    pub maxTexture3DAlt: [::core::ffi::c_int; 3usize],
+    pub maxTextureCubemap: ::core::ffi::c_int,
+    pub maxTexture1DLayered: [::core::ffi::c_int; 2usize],
+    pub maxTexture2DLayered: [::core::ffi::c_int; 3usize],
+    pub maxTextureCubemapLayered: [::core::ffi::c_int; 2usize],
+    pub maxSurface1D: ::core::ffi::c_int,
+    pub maxSurface2D: [::core::ffi::c_int; 2usize],
+    pub maxSurface3D: [::core::ffi::c_int; 3usize],
+    pub maxSurface1DLayered: [::core::ffi::c_int; 2usize],
+    pub maxSurface2DLayered: [::core::ffi::c_int; 3usize],
+    pub maxSurfaceCubemap: ::core::ffi::c_int,
+    pub maxSurfaceCubemapLayered: [::core::ffi::c_int; 2usize],
+    pub surfaceAlignment: usize,
+    pub concurrentKernels: ::core::ffi::c_int,
+    pub ECCEnabled: ::core::ffi::c_int,
+    pub pciBusID: ::core::ffi::c_int,
+    pub pciDeviceID: ::core::ffi::c_int,
+    pub pciDomainID: ::core::ffi::c_int,
+    pub tccDriver: ::core::ffi::c_int,
+    pub asyncEngineCount: ::core::ffi::c_int,
+    pub unifiedAddressing: ::core::ffi::c_int,
+    pub memoryClockRate: ::core::ffi::c_int,
+    pub memoryBusWidth: ::core::ffi::c_int,
+    pub l2CacheSize: ::core::ffi::c_int,
+    pub persistingL2CacheMaxSize: ::core::ffi::c_int,
+    pub maxThreadsPerMultiProcessor: ::core::ffi::c_int,
+    pub streamPrioritiesSupported: ::core::ffi::c_int,
+    pub globalL1CacheSupported: ::core::ffi::c_int,
+    pub localL1CacheSupported: ::core::ffi::c_int,
+    pub sharedMemPerMultiprocessor: usize,
+    pub regsPerMultiprocessor: ::core::ffi::c_int,
+    pub managedMemory: ::core::ffi::c_int,
+    pub isMultiGpuBoard: ::core::ffi::c_int,
+    pub multiGpuBoardGroupID: ::core::ffi::c_int,
+    pub hostNativeAtomicSupported: ::core::ffi::c_int,
+    pub singleToDoublePrecisionPerfRatio: ::core::ffi::c_int,
+    pub pageableMemoryAccess: ::core::ffi::c_int,
+    pub concurrentManagedAccess: ::core::ffi::c_int,
+    pub computePreemptionSupported: ::core::ffi::c_int,
+    pub canUseHostPointerForRegisteredMem: ::core::ffi::c_int,
+    pub cooperativeLaunch: ::core::ffi::c_int,
+    pub cooperativeMultiDeviceLaunch: ::core::ffi::c_int,
+    pub sharedMemPerBlockOptin: usize,
+    pub pageableMemoryAccessUsesHostPageTables: ::core::ffi::c_int,
+    pub directManagedMemAccessFromHost: ::core::ffi::c_int,
+    pub maxBlocksPerMultiProcessor: ::core::ffi::c_int,
+    pub accessPolicyMaxWindowSize: ::core::ffi::c_int,
+    pub reservedSharedMemPerBlock: usize,
+    pub hostRegisterSupported: ::core::ffi::c_int,
+    pub sparseHipArraySupported: ::core::ffi::c_int,
+    pub hostRegisterReadOnlySupported: ::core::ffi::c_int,
+    pub timelineSemaphoreInteropSupported: ::core::ffi::c_int,
+    pub memoryPoolsSupported: ::core::ffi::c_int,
+    pub gpuDirectRDMASupported: ::core::ffi::c_int,
+    pub gpuDirectRDMAFlushWritesOptions: ::core::ffi::c_uint,
+    pub gpuDirectRDMAWritesOrdering: ::core::ffi::c_int,
+    pub memoryPoolSupportedHandleTypes: ::core::ffi::c_uint,
+    pub deferredMappingHipArraySupported: ::core::ffi::c_int,
+    pub ipcEventSupported: ::core::ffi::c_int,
+    pub clusterLaunch: ::core::ffi::c_int,
+    pub unifiedFunctionPointers: ::core::ffi::c_int,
+    pub reserved: [::core::ffi::c_int; 63usize],
+    pub hipReserved: [::core::ffi::c_int; 32usize],
+    pub gcnArchName: [::core::ffi::c_char; 256usize],
+    pub maxSharedMemoryPerMultiProcessor: usize,
+    pub clockInstructionRate: ::core::ffi::c_int,
+    pub arch: hipDeviceArch_t,
+    pub hdpMemFlushCntl: *mut ::core::ffi::c_uint,
+    pub hdpRegFlushCntl: *mut ::core::ffi::c_uint,
+    pub cooperativeMultiDeviceUnmatchedFunc: ::core::ffi::c_int,
+    pub cooperativeMultiDeviceUnmatchedGridDim: ::core::ffi::c_int,
+    pub cooperativeMultiDeviceUnmatchedBlockDim: ::core::ffi::c_int,
+    pub cooperativeMultiDeviceUnmatchedSharedMem: ::core::ffi::c_int,
+    pub isLargeBar: ::core::ffi::c_int,
+    pub asicRevision: ::core::ffi::c_int,
+}
+impl Default for hipDeviceProp_tR0600 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl hipMemoryType {
+    pub const hipMemoryTypeUnregistered: hipMemoryType = hipMemoryType(0);
+    pub const hipMemoryTypeHost: hipMemoryType = hipMemoryType(1);
+    pub const hipMemoryTypeDevice: hipMemoryType = hipMemoryType(2);
+    pub const hipMemoryTypeManaged: hipMemoryType = hipMemoryType(3);
+    pub const hipMemoryTypeArray: hipMemoryType = hipMemoryType(10);
+    pub const hipMemoryTypeUnified: hipMemoryType = hipMemoryType(11);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemoryType(pub ::core::ffi::c_uint);
+impl hipError_t {
+    pub const hipSuccess: hipError_t = hipError_t(0);
+    pub const hipErrorInvalidValue: hipError_t = hipError_t(1);
+    pub const hipErrorOutOfMemory: hipError_t = hipError_t(2);
+    pub const hipErrorMemoryAllocation: hipError_t = hipError_t(2);
+    pub const hipErrorNotInitialized: hipError_t = hipError_t(3);
+    pub const hipErrorInitializationError: hipError_t = hipError_t(3);
+    pub const hipErrorDeinitialized: hipError_t = hipError_t(4);
+    pub const hipErrorProfilerDisabled: hipError_t = hipError_t(5);
+    pub const hipErrorProfilerNotInitialized: hipError_t = hipError_t(6);
+    pub const hipErrorProfilerAlreadyStarted: hipError_t = hipError_t(7);
+    pub const hipErrorProfilerAlreadyStopped: hipError_t = hipError_t(8);
+    pub const hipErrorInvalidConfiguration: hipError_t = hipError_t(9);
+    pub const hipErrorInvalidPitchValue: hipError_t = hipError_t(12);
+    pub const hipErrorInvalidSymbol: hipError_t = hipError_t(13);
+    pub const hipErrorInvalidDevicePointer: hipError_t = hipError_t(17);
+    pub const hipErrorInvalidMemcpyDirection: hipError_t = hipError_t(21);
+    pub const hipErrorInsufficientDriver: hipError_t = hipError_t(35);
+    pub const hipErrorMissingConfiguration: hipError_t = hipError_t(52);
+    pub const hipErrorPriorLaunchFailure: hipError_t = hipError_t(53);
+    pub const hipErrorInvalidDeviceFunction: hipError_t = hipError_t(98);
+    pub const hipErrorNoDevice: hipError_t = hipError_t(100);
+    pub const hipErrorInvalidDevice: hipError_t = hipError_t(101);
+    pub const hipErrorInvalidImage: hipError_t = hipError_t(200);
+    pub const hipErrorInvalidContext: hipError_t = hipError_t(201);
+    pub const hipErrorContextAlreadyCurrent: hipError_t = hipError_t(202);
+    pub const hipErrorMapFailed: hipError_t = hipError_t(205);
+    pub const hipErrorMapBufferObjectFailed: hipError_t = hipError_t(205);
+    pub const hipErrorUnmapFailed: hipError_t = hipError_t(206);
+    pub const hipErrorArrayIsMapped: hipError_t = hipError_t(207);
+    pub const hipErrorAlreadyMapped: hipError_t = hipError_t(208);
+    pub const hipErrorNoBinaryForGpu: hipError_t = hipError_t(209);
+    pub const hipErrorAlreadyAcquired: hipError_t = hipError_t(210);
+    pub const hipErrorNotMapped: hipError_t = hipError_t(211);
+    pub const hipErrorNotMappedAsArray: hipError_t = hipError_t(212);
+    pub const hipErrorNotMappedAsPointer: hipError_t = hipError_t(213);
+    pub const hipErrorECCNotCorrectable: hipError_t = hipError_t(214);
+    pub const hipErrorUnsupportedLimit: hipError_t = hipError_t(215);
+    pub const hipErrorContextAlreadyInUse: hipError_t = hipError_t(216);
+    pub const hipErrorPeerAccessUnsupported: hipError_t = hipError_t(217);
+    pub const hipErrorInvalidKernelFile: hipError_t = hipError_t(218);
+    pub const hipErrorInvalidGraphicsContext: hipError_t = hipError_t(219);
+    pub const hipErrorInvalidSource: hipError_t = hipError_t(300);
+    pub const hipErrorFileNotFound: hipError_t = hipError_t(301);
+    pub const hipErrorSharedObjectSymbolNotFound: hipError_t = hipError_t(302);
+    pub const hipErrorSharedObjectInitFailed: hipError_t = hipError_t(303);
+    pub const hipErrorOperatingSystem: hipError_t = hipError_t(304);
+    pub const hipErrorInvalidHandle: hipError_t = hipError_t(400);
+    pub const hipErrorInvalidResourceHandle: hipError_t = hipError_t(400);
+    pub const hipErrorIllegalState: hipError_t = hipError_t(401);
+    pub const hipErrorNotFound: hipError_t = hipError_t(500);
+    pub const hipErrorNotReady: hipError_t = hipError_t(600);
+    pub const hipErrorIllegalAddress: hipError_t = hipError_t(700);
+    pub const hipErrorLaunchOutOfResources: hipError_t = hipError_t(701);
+    pub const hipErrorLaunchTimeOut: hipError_t = hipError_t(702);
+    pub const hipErrorPeerAccessAlreadyEnabled: hipError_t = hipError_t(704);
+    pub const hipErrorPeerAccessNotEnabled: hipError_t = hipError_t(705);
+    pub const hipErrorSetOnActiveProcess: hipError_t = hipError_t(708);
+    pub const hipErrorContextIsDestroyed: hipError_t = hipError_t(709);
+    pub const hipErrorAssert: hipError_t = hipError_t(710);
+    pub const hipErrorHostMemoryAlreadyRegistered: hipError_t = hipError_t(712);
+    pub const hipErrorHostMemoryNotRegistered: hipError_t = hipError_t(713);
+    pub const hipErrorLaunchFailure: hipError_t = hipError_t(719);
+    pub const hipErrorCooperativeLaunchTooLarge: hipError_t = hipError_t(720);
+    pub const hipErrorNotSupported: hipError_t = hipError_t(801);
+    pub const hipErrorStreamCaptureUnsupported: hipError_t = hipError_t(900);
+    pub const hipErrorStreamCaptureInvalidated: hipError_t = hipError_t(901);
+    pub const hipErrorStreamCaptureMerge: hipError_t = hipError_t(902);
+    pub const hipErrorStreamCaptureUnmatched: hipError_t = hipError_t(903);
+    pub const hipErrorStreamCaptureUnjoined: hipError_t = hipError_t(904);
+    pub const hipErrorStreamCaptureIsolation: hipError_t = hipError_t(905);
+    pub const hipErrorStreamCaptureImplicit: hipError_t = hipError_t(906);
+    pub const hipErrorCapturedEvent: hipError_t = hipError_t(907);
+    pub const hipErrorStreamCaptureWrongThread: hipError_t = hipError_t(908);
+    pub const hipErrorGraphExecUpdateFailure: hipError_t = hipError_t(910);
+    pub const hipErrorInvalidChannelDescriptor: hipError_t = hipError_t(911);
+    pub const hipErrorInvalidTexture: hipError_t = hipError_t(912);
+    pub const hipErrorUnknown: hipError_t = hipError_t(999);
+    pub const hipErrorRuntimeMemory: hipError_t = hipError_t(1052);
+    pub const hipErrorRuntimeOther: hipError_t = hipError_t(1053);
+    pub const hipErrorTbd: hipError_t = hipError_t(1054);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipError_t(pub ::core::ffi::c_uint);
+pub type hipDeviceptr_t = *mut ::core::ffi::c_void;
+#[repr(C)]
+#[derive(Debug)]
+pub struct hipArray {
+    _unused: [u8; 0],
+}
+pub type hipArray_t = *mut hipArray;
+impl hipArray_Format {
+    pub const HIP_AD_FORMAT_UNSIGNED_INT8: hipArray_Format = hipArray_Format(1);
+    pub const HIP_AD_FORMAT_UNSIGNED_INT16: hipArray_Format = hipArray_Format(2);
+    pub const HIP_AD_FORMAT_UNSIGNED_INT32: hipArray_Format = hipArray_Format(3);
+    pub const HIP_AD_FORMAT_SIGNED_INT8: hipArray_Format = hipArray_Format(8);
+    pub const HIP_AD_FORMAT_SIGNED_INT16: hipArray_Format = hipArray_Format(9);
+    pub const HIP_AD_FORMAT_SIGNED_INT32: hipArray_Format = hipArray_Format(10);
+    pub const HIP_AD_FORMAT_HALF: hipArray_Format = hipArray_Format(16);
+    pub const HIP_AD_FORMAT_FLOAT: hipArray_Format = hipArray_Format(32);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipArray_Format(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_ARRAY3D_DESCRIPTOR {
+    pub Width: usize,
+    pub Height: usize,
+    pub Depth: usize,
+    pub Format: hipArray_Format,
+    pub NumChannels: ::core::ffi::c_uint,
+    pub Flags: ::core::ffi::c_uint,
+}
+impl Default for HIP_ARRAY3D_DESCRIPTOR {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl hipMemcpyKind {
+    pub const hipMemcpyHostToHost: hipMemcpyKind = hipMemcpyKind(0);
+    pub const hipMemcpyHostToDevice: hipMemcpyKind = hipMemcpyKind(1);
+    pub const hipMemcpyDeviceToHost: hipMemcpyKind = hipMemcpyKind(2);
+    pub const hipMemcpyDeviceToDevice: hipMemcpyKind = hipMemcpyKind(3);
+    pub const hipMemcpyDefault: hipMemcpyKind = hipMemcpyKind(4);
+    pub const hipMemcpyDeviceToDeviceNoCU: hipMemcpyKind = hipMemcpyKind(1024);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemcpyKind(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_MEMCPY3D {
+    pub srcXInBytes: usize,
+    pub srcY: usize,
+    pub srcZ: usize,
+    pub srcLOD: usize,
+    pub srcMemoryType: hipMemoryType,
+    pub srcHost: *const ::core::ffi::c_void,
+    pub srcDevice: hipDeviceptr_t,
+    pub srcArray: hipArray_t,
+    pub srcPitch: usize,
+    pub srcHeight: usize,
+    pub dstXInBytes: usize,
+    pub dstY: usize,
+    pub dstZ: usize,
+    pub dstLOD: usize,
+    pub dstMemoryType: hipMemoryType,
+    pub dstHost: *mut ::core::ffi::c_void,
+    pub dstDevice: hipDeviceptr_t,
+    pub dstArray: hipArray_t,
+    pub dstPitch: usize,
+    pub dstHeight: usize,
+    pub WidthInBytes: usize,
+    pub Height: usize,
+    pub Depth: usize,
+}
+impl Default for HIP_MEMCPY3D {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl hipFunction_attribute {
+    pub const HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: hipFunction_attribute =
+        hipFunction_attribute(0);
+    pub const HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: hipFunction_attribute =
+        hipFunction_attribute(1);
+    pub const HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: hipFunction_attribute = hipFunction_attribute(2);
+    pub const HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: hipFunction_attribute = hipFunction_attribute(3);
+    pub const HIP_FUNC_ATTRIBUTE_NUM_REGS: hipFunction_attribute = hipFunction_attribute(4);
+    pub const HIP_FUNC_ATTRIBUTE_PTX_VERSION: hipFunction_attribute = hipFunction_attribute(5);
+    pub const HIP_FUNC_ATTRIBUTE_BINARY_VERSION: hipFunction_attribute = hipFunction_attribute(6);
+    pub const HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA: hipFunction_attribute = hipFunction_attribute(7);
+    pub const HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: hipFunction_attribute =
+        hipFunction_attribute(8);
+    pub const HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: hipFunction_attribute =
+        hipFunction_attribute(9);
+    pub const HIP_FUNC_ATTRIBUTE_MAX: hipFunction_attribute = hipFunction_attribute(10);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipFunction_attribute(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipStream_t {
+    _unused: [u8; 0],
+}
+pub type hipStream_t = *mut ihipStream_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipModule_t {
+    _unused: [u8; 0],
+}
+pub type hipModule_t = *mut ihipModule_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipModuleSymbol_t {
+    _unused: [u8; 0],
+}
+pub type hipFunction_t = *mut ihipModuleSymbol_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipEvent_t {
+    _unused: [u8; 0],
+}
+pub type hipEvent_t = *mut ihipEvent_t;
+impl hipLimit_t {
+    pub const hipLimitStackSize: hipLimit_t = hipLimit_t(0);
+    pub const hipLimitPrintfFifoSize: hipLimit_t = hipLimit_t(1);
+    pub const hipLimitMallocHeapSize: hipLimit_t = hipLimit_t(2);
+    pub const hipLimitRange: hipLimit_t = hipLimit_t(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipLimit_t(pub ::core::ffi::c_uint);
+pub type hipHostFn_t =
+    ::core::option::Option<unsafe extern "C" fn(userData: *mut ::core::ffi::c_void)>;
+pub struct Functions {
+    __library: ::libloading::Library,
+    pub hipInit:
+        Result<unsafe extern "C" fn(flags: ::core::ffi::c_uint) -> hipError_t, ::libloading::Error>,
+    pub hipRuntimeGetVersion: Result<
+        unsafe extern "C" fn(runtimeVersion: *mut ::core::ffi::c_int) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipSetDevice: Result<
+        unsafe extern "C" fn(deviceId: ::core::ffi::c_int) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGetDeviceCount: Result<
+        unsafe extern "C" fn(count: *mut ::core::ffi::c_int) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGetDevicePropertiesR0600: Result<
+        unsafe extern "C" fn(
+            prop: *mut hipDeviceProp_tR0600,
+            deviceId: ::core::ffi::c_int,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipDeviceSetLimit: Result<
+        unsafe extern "C" fn(limit: hipLimit_t, value: usize) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGetErrorString: Result<
+        unsafe extern "C" fn(hipError: hipError_t) -> *const ::core::ffi::c_char,
+        ::libloading::Error,
+    >,
+    pub hipStreamCreateWithPriority: Result<
+        unsafe extern "C" fn(
+            stream: *mut hipStream_t,
+            flags: ::core::ffi::c_uint,
+            priority: ::core::ffi::c_int,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipStreamQuery:
+        Result<unsafe extern "C" fn(stream: hipStream_t) -> hipError_t, ::libloading::Error>,
+    pub hipStreamSynchronize:
+        Result<unsafe extern "C" fn(stream: hipStream_t) -> hipError_t, ::libloading::Error>,
+    pub hipStreamWaitEvent: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            event: hipEvent_t,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipStreamWaitValue32: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            ptr: *mut ::core::ffi::c_void,
+            value: u32,
+            flags: ::core::ffi::c_uint,
+            mask: u32,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipStreamWaitValue64: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            ptr: *mut ::core::ffi::c_void,
+            value: u64,
+            flags: ::core::ffi::c_uint,
+            mask: u64,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipStreamWriteValue32: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            ptr: *mut ::core::ffi::c_void,
+            value: u32,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipStreamWriteValue64: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            ptr: *mut ::core::ffi::c_void,
+            value: u64,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipEventCreateWithFlags: Result<
+        unsafe extern "C" fn(event: *mut hipEvent_t, flags: ::core::ffi::c_uint) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipEventRecord: Result<
+        unsafe extern "C" fn(event: hipEvent_t, stream: hipStream_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipEventDestroy:
+        Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
+    pub hipEventElapsedTime: Result<
+        unsafe extern "C" fn(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipEventQuery:
+        Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
+    pub hipMalloc: Result<
+        unsafe extern "C" fn(ptr: *mut *mut ::core::ffi::c_void, size: usize) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipHostMalloc: Result<
+        unsafe extern "C" fn(
+            ptr: *mut *mut ::core::ffi::c_void,
+            size: usize,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMallocManaged: Result<
+        unsafe extern "C" fn(
+            dev_ptr: *mut *mut ::core::ffi::c_void,
+            size: usize,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipHostGetDevicePointer: Result<
+        unsafe extern "C" fn(
+            devPtr: *mut *mut ::core::ffi::c_void,
+            hstPtr: *mut ::core::ffi::c_void,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipHostRegister: Result<
+        unsafe extern "C" fn(
+            hostPtr: *mut ::core::ffi::c_void,
+            sizeBytes: usize,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipHostUnregister: Result<
+        unsafe extern "C" fn(hostPtr: *mut ::core::ffi::c_void) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipFree: Result<
+        unsafe extern "C" fn(ptr: *mut ::core::ffi::c_void) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipHostFree: Result<
+        unsafe extern "C" fn(ptr: *mut ::core::ffi::c_void) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemcpyAsync: Result<
+        unsafe extern "C" fn(
+            dst: *mut ::core::ffi::c_void,
+            src: *const ::core::ffi::c_void,
+            sizeBytes: usize,
+            kind: hipMemcpyKind,
+            stream: hipStream_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemsetD8Async: Result<
+        unsafe extern "C" fn(
+            dest: hipDeviceptr_t,
+            value: ::core::ffi::c_uchar,
+            count: usize,
+            stream: hipStream_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemsetD16Async: Result<
+        unsafe extern "C" fn(
+            dest: hipDeviceptr_t,
+            value: ::core::ffi::c_ushort,
+            count: usize,
+            stream: hipStream_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemsetD32Async: Result<
+        unsafe extern "C" fn(
+            dst: hipDeviceptr_t,
+            value: ::core::ffi::c_int,
+            count: usize,
+            stream: hipStream_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemGetInfo: Result<
+        unsafe extern "C" fn(free: *mut usize, total: *mut usize) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipArrayDestroy:
+        Result<unsafe extern "C" fn(array: hipArray_t) -> hipError_t, ::libloading::Error>,
+    pub hipArray3DCreate: Result<
+        unsafe extern "C" fn(
+            array: *mut hipArray_t,
+            pAllocateArray: *const HIP_ARRAY3D_DESCRIPTOR,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipDrvMemcpy3DAsync: Result<
+        unsafe extern "C" fn(pCopy: *const HIP_MEMCPY3D, stream: hipStream_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipDeviceCanAccessPeer: Result<
+        unsafe extern "C" fn(
+            canAccessPeer: *mut ::core::ffi::c_int,
+            deviceId: ::core::ffi::c_int,
+            peerDeviceId: ::core::ffi::c_int,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipDeviceEnablePeerAccess: Result<
+        unsafe extern "C" fn(
+            peerDeviceId: ::core::ffi::c_int,
+            flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleUnload:
+        Result<unsafe extern "C" fn(module: hipModule_t) -> hipError_t, ::libloading::Error>,
+    pub hipModuleGetFunction: Result<
+        unsafe extern "C" fn(
+            function: *mut hipFunction_t,
+            module: hipModule_t,
+            kname: *const ::core::ffi::c_char,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipFuncGetAttribute: Result<
+        unsafe extern "C" fn(
+            value: *mut ::core::ffi::c_int,
+            attrib: hipFunction_attribute,
+            hfunc: hipFunction_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleLoadData: Result<
+        unsafe extern "C" fn(
+            module: *mut hipModule_t,
+            image: *const ::core::ffi::c_void,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleLaunchKernel: Result<
+        unsafe extern "C" fn(
+            f: hipFunction_t,
+            gridDimX: ::core::ffi::c_uint,
+            gridDimY: ::core::ffi::c_uint,
+            gridDimZ: ::core::ffi::c_uint,
+            blockDimX: ::core::ffi::c_uint,
+            blockDimY: ::core::ffi::c_uint,
+            blockDimZ: ::core::ffi::c_uint,
+            sharedMemBytes: ::core::ffi::c_uint,
+            stream: hipStream_t,
+            kernelParams: *mut *mut ::core::ffi::c_void,
+            extra: *mut *mut ::core::ffi::c_void,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleLaunchCooperativeKernel: Result<
+        unsafe extern "C" fn(
+            f: hipFunction_t,
+            gridDimX: ::core::ffi::c_uint,
+            gridDimY: ::core::ffi::c_uint,
+            gridDimZ: ::core::ffi::c_uint,
+            blockDimX: ::core::ffi::c_uint,
+            blockDimY: ::core::ffi::c_uint,
+            blockDimZ: ::core::ffi::c_uint,
+            sharedMemBytes: ::core::ffi::c_uint,
+            stream: hipStream_t,
+            kernelParams: *mut *mut ::core::ffi::c_void,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleOccupancyMaxActiveBlocksPerMultiprocessor: Result<
+        unsafe extern "C" fn(
+            numBlocks: *mut ::core::ffi::c_int,
+            f: hipFunction_t,
+            blockSize: ::core::ffi::c_int,
+            dynSharedMemPerBlk: usize,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipLaunchHostFunc: Result<
+        unsafe extern "C" fn(
+            stream: hipStream_t,
+            fn_: hipHostFn_t,
+            userData: *mut ::core::ffi::c_void,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+}
+impl Functions {
+    pub unsafe fn new<P>(path: P) -> Result<Self, ::libloading::Error>
+    where
+        P: AsRef<::std::ffi::OsStr>,
+    {
+        let path = path.as_ref();
+        let library = unsafe { ::libloading::Library::new(path) }?;
+        unsafe { Self::from_library(library) }
+    }
+    pub unsafe fn from_library<L>(library: L) -> Result<Self, ::libloading::Error>
+    where
+        L: Into<::libloading::Library>,
+    {
+        let __library = library.into();
+        let hipInit = unsafe { __library.get(b"hipInit\0") }.map(|sym| *sym);
+        let hipRuntimeGetVersion =
+            unsafe { __library.get(b"hipRuntimeGetVersion\0") }.map(|sym| *sym);
+        let hipSetDevice = unsafe { __library.get(b"hipSetDevice\0") }.map(|sym| *sym);
+        let hipGetDeviceCount = unsafe { __library.get(b"hipGetDeviceCount\0") }.map(|sym| *sym);
+        let hipGetDevicePropertiesR0600 =
+            unsafe { __library.get(b"hipGetDevicePropertiesR0600\0") }.map(|sym| *sym);
+        let hipDeviceSetLimit = unsafe { __library.get(b"hipDeviceSetLimit\0") }.map(|sym| *sym);
+        let hipGetErrorString = unsafe { __library.get(b"hipGetErrorString\0") }.map(|sym| *sym);
+        let hipStreamCreateWithPriority =
+            unsafe { __library.get(b"hipStreamCreateWithPriority\0") }.map(|sym| *sym);
+        let hipStreamQuery = unsafe { __library.get(b"hipStreamQuery\0") }.map(|sym| *sym);
+        let hipStreamSynchronize =
+            unsafe { __library.get(b"hipStreamSynchronize\0") }.map(|sym| *sym);
+        let hipStreamWaitEvent = unsafe { __library.get(b"hipStreamWaitEvent\0") }.map(|sym| *sym);
+        let hipStreamWaitValue32 =
+            unsafe { __library.get(b"hipStreamWaitValue32\0") }.map(|sym| *sym);
+        let hipStreamWaitValue64 =
+            unsafe { __library.get(b"hipStreamWaitValue64\0") }.map(|sym| *sym);
+        let hipStreamWriteValue32 =
+            unsafe { __library.get(b"hipStreamWriteValue32\0") }.map(|sym| *sym);
+        let hipStreamWriteValue64 =
+            unsafe { __library.get(b"hipStreamWriteValue64\0") }.map(|sym| *sym);
+        let hipEventCreateWithFlags =
+            unsafe { __library.get(b"hipEventCreateWithFlags\0") }.map(|sym| *sym);
+        let hipEventRecord = unsafe { __library.get(b"hipEventRecord\0") }.map(|sym| *sym);
+        let hipEventDestroy = unsafe { __library.get(b"hipEventDestroy\0") }.map(|sym| *sym);
+        let hipEventElapsedTime =
+            unsafe { __library.get(b"hipEventElapsedTime\0") }.map(|sym| *sym);
+        let hipEventQuery = unsafe { __library.get(b"hipEventQuery\0") }.map(|sym| *sym);
+        let hipMalloc = unsafe { __library.get(b"hipMalloc\0") }.map(|sym| *sym);
+        let hipHostMalloc = unsafe { __library.get(b"hipHostMalloc\0") }.map(|sym| *sym);
+        let hipMallocManaged = unsafe { __library.get(b"hipMallocManaged\0") }.map(|sym| *sym);
+        let hipHostGetDevicePointer =
+            unsafe { __library.get(b"hipHostGetDevicePointer\0") }.map(|sym| *sym);
+        let hipHostRegister = unsafe { __library.get(b"hipHostRegister\0") }.map(|sym| *sym);
+        let hipHostUnregister = unsafe { __library.get(b"hipHostUnregister\0") }.map(|sym| *sym);
+        let hipFree = unsafe { __library.get(b"hipFree\0") }.map(|sym| *sym);
+        let hipHostFree = unsafe { __library.get(b"hipHostFree\0") }.map(|sym| *sym);
+        let hipMemcpyAsync = unsafe { __library.get(b"hipMemcpyAsync\0") }.map(|sym| *sym);
+        let hipMemsetD8Async = unsafe { __library.get(b"hipMemsetD8Async\0") }.map(|sym| *sym);
+        let hipMemsetD16Async = unsafe { __library.get(b"hipMemsetD16Async\0") }.map(|sym| *sym);
+        let hipMemsetD32Async = unsafe { __library.get(b"hipMemsetD32Async\0") }.map(|sym| *sym);
+        let hipMemGetInfo = unsafe { __library.get(b"hipMemGetInfo\0") }.map(|sym| *sym);
+        let hipArrayDestroy = unsafe { __library.get(b"hipArrayDestroy\0") }.map(|sym| *sym);
+        let hipArray3DCreate = unsafe { __library.get(b"hipArray3DCreate\0") }.map(|sym| *sym);
+        let hipDrvMemcpy3DAsync =
+            unsafe { __library.get(b"hipDrvMemcpy3DAsync\0") }.map(|sym| *sym);
+        let hipDeviceCanAccessPeer =
+            unsafe { __library.get(b"hipDeviceCanAccessPeer\0") }.map(|sym| *sym);
+        let hipDeviceEnablePeerAccess =
+            unsafe { __library.get(b"hipDeviceEnablePeerAccess\0") }.map(|sym| *sym);
+        let hipModuleUnload = unsafe { __library.get(b"hipModuleUnload\0") }.map(|sym| *sym);
+        let hipModuleGetFunction =
+            unsafe { __library.get(b"hipModuleGetFunction\0") }.map(|sym| *sym);
+        let hipFuncGetAttribute =
+            unsafe { __library.get(b"hipFuncGetAttribute\0") }.map(|sym| *sym);
+        let hipModuleLoadData = unsafe { __library.get(b"hipModuleLoadData\0") }.map(|sym| *sym);
+        let hipModuleLaunchKernel =
+            unsafe { __library.get(b"hipModuleLaunchKernel\0") }.map(|sym| *sym);
+        let hipModuleLaunchCooperativeKernel =
+            unsafe { __library.get(b"hipModuleLaunchCooperativeKernel\0") }.map(|sym| *sym);
+        let hipModuleOccupancyMaxActiveBlocksPerMultiprocessor =
+            unsafe { __library.get(b"hipModuleOccupancyMaxActiveBlocksPerMultiprocessor\0") }
+                .map(|sym| *sym);
+        let hipLaunchHostFunc = unsafe { __library.get(b"hipLaunchHostFunc\0") }.map(|sym| *sym);
+        Ok(Functions {
+            __library,
+            hipInit,
+            hipRuntimeGetVersion,
+            hipSetDevice,
+            hipGetDeviceCount,
+            hipGetDevicePropertiesR0600,
+            hipDeviceSetLimit,
+            hipGetErrorString,
+            hipStreamCreateWithPriority,
+            hipStreamQuery,
+            hipStreamSynchronize,
+            hipStreamWaitEvent,
+            hipStreamWaitValue32,
+            hipStreamWaitValue64,
+            hipStreamWriteValue32,
+            hipStreamWriteValue64,
+            hipEventCreateWithFlags,
+            hipEventRecord,
+            hipEventDestroy,
+            hipEventElapsedTime,
+            hipEventQuery,
+            hipMalloc,
+            hipHostMalloc,
+            hipMallocManaged,
+            hipHostGetDevicePointer,
+            hipHostRegister,
+            hipHostUnregister,
+            hipFree,
+            hipHostFree,
+            hipMemcpyAsync,
+            hipMemsetD8Async,
+            hipMemsetD16Async,
+            hipMemsetD32Async,
+            hipMemGetInfo,
+            hipArrayDestroy,
+            hipArray3DCreate,
+            hipDrvMemcpy3DAsync,
+            hipDeviceCanAccessPeer,
+            hipDeviceEnablePeerAccess,
+            hipModuleUnload,
+            hipModuleGetFunction,
+            hipFuncGetAttribute,
+            hipModuleLoadData,
+            hipModuleLaunchKernel,
+            hipModuleLaunchCooperativeKernel,
+            hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
+            hipLaunchHostFunc,
+        })
+    }
+    pub unsafe fn hipInit(&self, flags: ::core::ffi::c_uint) -> hipError_t {
+        unsafe {
+            (self
+                .hipInit
+                .as_ref()
+                .expect("Expected function, got error."))(flags)
+        }
+    }
+    pub unsafe fn hipRuntimeGetVersion(
+        &self,
+        runtimeVersion: *mut ::core::ffi::c_int,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipRuntimeGetVersion
+                .as_ref()
+                .expect("Expected function, got error."))(runtimeVersion)
+        }
+    }
+    pub unsafe fn hipSetDevice(&self, deviceId: ::core::ffi::c_int) -> hipError_t {
+        unsafe {
+            (self
+                .hipSetDevice
+                .as_ref()
+                .expect("Expected function, got error."))(deviceId)
+        }
+    }
+    pub unsafe fn hipGetDeviceCount(&self, count: *mut ::core::ffi::c_int) -> hipError_t {
+        unsafe {
+            (self
+                .hipGetDeviceCount
+                .as_ref()
+                .expect("Expected function, got error."))(count)
+        }
+    }
+    pub unsafe fn hipGetDevicePropertiesR0600(
+        &self,
+        prop: *mut hipDeviceProp_tR0600,
+        deviceId: ::core::ffi::c_int,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGetDevicePropertiesR0600
+                .as_ref()
+                .expect("Expected function, got error."))(prop, deviceId)
+        }
+    }
+    pub unsafe fn hipDeviceSetLimit(&self, limit: hipLimit_t, value: usize) -> hipError_t {
+        unsafe {
+            (self
+                .hipDeviceSetLimit
+                .as_ref()
+                .expect("Expected function, got error."))(limit, value)
+        }
+    }
+    pub unsafe fn hipGetErrorString(&self, hipError: hipError_t) -> *const ::core::ffi::c_char {
+        unsafe {
+            (self
+                .hipGetErrorString
+                .as_ref()
+                .expect("Expected function, got error."))(hipError)
+        }
+    }
+    pub unsafe fn hipStreamCreateWithPriority(
+        &self,
+        stream: *mut hipStream_t,
+        flags: ::core::ffi::c_uint,
+        priority: ::core::ffi::c_int,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamCreateWithPriority
+                .as_ref()
+                .expect("Expected function, got error."))(stream, flags, priority)
+        }
+    }
+    pub unsafe fn hipStreamQuery(&self, stream: hipStream_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamQuery
+                .as_ref()
+                .expect("Expected function, got error."))(stream)
+        }
+    }
+    pub unsafe fn hipStreamSynchronize(&self, stream: hipStream_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamSynchronize
+                .as_ref()
+                .expect("Expected function, got error."))(stream)
+        }
+    }
+    pub unsafe fn hipStreamWaitEvent(
+        &self,
+        stream: hipStream_t,
+        event: hipEvent_t,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamWaitEvent
+                .as_ref()
+                .expect("Expected function, got error."))(stream, event, flags)
+        }
+    }
+    pub unsafe fn hipStreamWaitValue32(
+        &self,
+        stream: hipStream_t,
+        ptr: *mut ::core::ffi::c_void,
+        value: u32,
+        flags: ::core::ffi::c_uint,
+        mask: u32,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamWaitValue32
+                .as_ref()
+                .expect("Expected function, got error."))(
+                stream, ptr, value, flags, mask
+            )
+        }
+    }
+    pub unsafe fn hipStreamWaitValue64(
+        &self,
+        stream: hipStream_t,
+        ptr: *mut ::core::ffi::c_void,
+        value: u64,
+        flags: ::core::ffi::c_uint,
+        mask: u64,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamWaitValue64
+                .as_ref()
+                .expect("Expected function, got error."))(
+                stream, ptr, value, flags, mask
+            )
+        }
+    }
+    pub unsafe fn hipStreamWriteValue32(
+        &self,
+        stream: hipStream_t,
+        ptr: *mut ::core::ffi::c_void,
+        value: u32,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamWriteValue32
+                .as_ref()
+                .expect("Expected function, got error."))(stream, ptr, value, flags)
+        }
+    }
+    pub unsafe fn hipStreamWriteValue64(
+        &self,
+        stream: hipStream_t,
+        ptr: *mut ::core::ffi::c_void,
+        value: u64,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipStreamWriteValue64
+                .as_ref()
+                .expect("Expected function, got error."))(stream, ptr, value, flags)
+        }
+    }
+    pub unsafe fn hipEventCreateWithFlags(
+        &self,
+        event: *mut hipEvent_t,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventCreateWithFlags
+                .as_ref()
+                .expect("Expected function, got error."))(event, flags)
+        }
+    }
+    pub unsafe fn hipEventRecord(&self, event: hipEvent_t, stream: hipStream_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventRecord
+                .as_ref()
+                .expect("Expected function, got error."))(event, stream)
+        }
+    }
+    pub unsafe fn hipEventDestroy(&self, event: hipEvent_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(event)
+        }
+    }
+    pub unsafe fn hipEventElapsedTime(
+        &self,
+        ms: *mut f32,
+        start: hipEvent_t,
+        stop: hipEvent_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventElapsedTime
+                .as_ref()
+                .expect("Expected function, got error."))(ms, start, stop)
+        }
+    }
+    pub unsafe fn hipEventQuery(&self, event: hipEvent_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventQuery
+                .as_ref()
+                .expect("Expected function, got error."))(event)
+        }
+    }
+    pub unsafe fn hipMalloc(&self, ptr: *mut *mut ::core::ffi::c_void, size: usize) -> hipError_t {
+        unsafe {
+            (self
+                .hipMalloc
+                .as_ref()
+                .expect("Expected function, got error."))(ptr, size)
+        }
+    }
+    pub unsafe fn hipHostMalloc(
+        &self,
+        ptr: *mut *mut ::core::ffi::c_void,
+        size: usize,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipHostMalloc
+                .as_ref()
+                .expect("Expected function, got error."))(ptr, size, flags)
+        }
+    }
+    pub unsafe fn hipMallocManaged(
+        &self,
+        dev_ptr: *mut *mut ::core::ffi::c_void,
+        size: usize,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMallocManaged
+                .as_ref()
+                .expect("Expected function, got error."))(dev_ptr, size, flags)
+        }
+    }
+    pub unsafe fn hipHostGetDevicePointer(
+        &self,
+        devPtr: *mut *mut ::core::ffi::c_void,
+        hstPtr: *mut ::core::ffi::c_void,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipHostGetDevicePointer
+                .as_ref()
+                .expect("Expected function, got error."))(devPtr, hstPtr, flags)
+        }
+    }
+    pub unsafe fn hipHostRegister(
+        &self,
+        hostPtr: *mut ::core::ffi::c_void,
+        sizeBytes: usize,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipHostRegister
+                .as_ref()
+                .expect("Expected function, got error."))(hostPtr, sizeBytes, flags)
+        }
+    }
+    pub unsafe fn hipHostUnregister(&self, hostPtr: *mut ::core::ffi::c_void) -> hipError_t {
+        unsafe {
+            (self
+                .hipHostUnregister
+                .as_ref()
+                .expect("Expected function, got error."))(hostPtr)
+        }
+    }
+    pub unsafe fn hipFree(&self, ptr: *mut ::core::ffi::c_void) -> hipError_t {
+        unsafe {
+            (self
+                .hipFree
+                .as_ref()
+                .expect("Expected function, got error."))(ptr)
+        }
+    }
+    pub unsafe fn hipHostFree(&self, ptr: *mut ::core::ffi::c_void) -> hipError_t {
+        unsafe {
+            (self
+                .hipHostFree
+                .as_ref()
+                .expect("Expected function, got error."))(ptr)
+        }
+    }
+    pub unsafe fn hipMemcpyAsync(
+        &self,
+        dst: *mut ::core::ffi::c_void,
+        src: *const ::core::ffi::c_void,
+        sizeBytes: usize,
+        kind: hipMemcpyKind,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemcpyAsync
+                .as_ref()
+                .expect("Expected function, got error."))(
+                dst, src, sizeBytes, kind, stream
+            )
+        }
+    }
+    pub unsafe fn hipMemsetD8Async(
+        &self,
+        dest: hipDeviceptr_t,
+        value: ::core::ffi::c_uchar,
+        count: usize,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemsetD8Async
+                .as_ref()
+                .expect("Expected function, got error."))(dest, value, count, stream)
+        }
+    }
+    pub unsafe fn hipMemsetD16Async(
+        &self,
+        dest: hipDeviceptr_t,
+        value: ::core::ffi::c_ushort,
+        count: usize,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemsetD16Async
+                .as_ref()
+                .expect("Expected function, got error."))(dest, value, count, stream)
+        }
+    }
+    pub unsafe fn hipMemsetD32Async(
+        &self,
+        dst: hipDeviceptr_t,
+        value: ::core::ffi::c_int,
+        count: usize,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemsetD32Async
+                .as_ref()
+                .expect("Expected function, got error."))(dst, value, count, stream)
+        }
+    }
+    pub unsafe fn hipMemGetInfo(&self, free: *mut usize, total: *mut usize) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemGetInfo
+                .as_ref()
+                .expect("Expected function, got error."))(free, total)
+        }
+    }
+    pub unsafe fn hipArrayDestroy(&self, array: hipArray_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipArrayDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(array)
+        }
+    }
+    pub unsafe fn hipArray3DCreate(
+        &self,
+        array: *mut hipArray_t,
+        pAllocateArray: *const HIP_ARRAY3D_DESCRIPTOR,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipArray3DCreate
+                .as_ref()
+                .expect("Expected function, got error."))(array, pAllocateArray)
+        }
+    }
+    pub unsafe fn hipDrvMemcpy3DAsync(
+        &self,
+        pCopy: *const HIP_MEMCPY3D,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipDrvMemcpy3DAsync
+                .as_ref()
+                .expect("Expected function, got error."))(pCopy, stream)
+        }
+    }
+    pub unsafe fn hipDeviceCanAccessPeer(
+        &self,
+        canAccessPeer: *mut ::core::ffi::c_int,
+        deviceId: ::core::ffi::c_int,
+        peerDeviceId: ::core::ffi::c_int,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipDeviceCanAccessPeer
+                .as_ref()
+                .expect("Expected function, got error."))(
+                canAccessPeer, deviceId, peerDeviceId
+            )
+        }
+    }
+    pub unsafe fn hipDeviceEnablePeerAccess(
+        &self,
+        peerDeviceId: ::core::ffi::c_int,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipDeviceEnablePeerAccess
+                .as_ref()
+                .expect("Expected function, got error."))(peerDeviceId, flags)
+        }
+    }
+    pub unsafe fn hipModuleUnload(&self, module: hipModule_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleUnload
+                .as_ref()
+                .expect("Expected function, got error."))(module)
+        }
+    }
+    pub unsafe fn hipModuleGetFunction(
+        &self,
+        function: *mut hipFunction_t,
+        module: hipModule_t,
+        kname: *const ::core::ffi::c_char,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleGetFunction
+                .as_ref()
+                .expect("Expected function, got error."))(function, module, kname)
+        }
+    }
+    pub unsafe fn hipFuncGetAttribute(
+        &self,
+        value: *mut ::core::ffi::c_int,
+        attrib: hipFunction_attribute,
+        hfunc: hipFunction_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipFuncGetAttribute
+                .as_ref()
+                .expect("Expected function, got error."))(value, attrib, hfunc)
+        }
+    }
+    pub unsafe fn hipModuleLoadData(
+        &self,
+        module: *mut hipModule_t,
+        image: *const ::core::ffi::c_void,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleLoadData
+                .as_ref()
+                .expect("Expected function, got error."))(module, image)
+        }
+    }
+    pub unsafe fn hipModuleLaunchKernel(
+        &self,
+        f: hipFunction_t,
+        gridDimX: ::core::ffi::c_uint,
+        gridDimY: ::core::ffi::c_uint,
+        gridDimZ: ::core::ffi::c_uint,
+        blockDimX: ::core::ffi::c_uint,
+        blockDimY: ::core::ffi::c_uint,
+        blockDimZ: ::core::ffi::c_uint,
+        sharedMemBytes: ::core::ffi::c_uint,
+        stream: hipStream_t,
+        kernelParams: *mut *mut ::core::ffi::c_void,
+        extra: *mut *mut ::core::ffi::c_void,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleLaunchKernel
+                .as_ref()
+                .expect("Expected function, got error."))(
+                f,
+                gridDimX,
+                gridDimY,
+                gridDimZ,
+                blockDimX,
+                blockDimY,
+                blockDimZ,
+                sharedMemBytes,
+                stream,
+                kernelParams,
+                extra,
+            )
+        }
+    }
+    pub unsafe fn hipModuleLaunchCooperativeKernel(
+        &self,
+        f: hipFunction_t,
+        gridDimX: ::core::ffi::c_uint,
+        gridDimY: ::core::ffi::c_uint,
+        gridDimZ: ::core::ffi::c_uint,
+        blockDimX: ::core::ffi::c_uint,
+        blockDimY: ::core::ffi::c_uint,
+        blockDimZ: ::core::ffi::c_uint,
+        sharedMemBytes: ::core::ffi::c_uint,
+        stream: hipStream_t,
+        kernelParams: *mut *mut ::core::ffi::c_void,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleLaunchCooperativeKernel
+                .as_ref()
+                .expect("Expected function, got error."))(
+                f,
+                gridDimX,
+                gridDimY,
+                gridDimZ,
+                blockDimX,
+                blockDimY,
+                blockDimZ,
+                sharedMemBytes,
+                stream,
+                kernelParams,
+            )
+        }
+    }
+    pub unsafe fn hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+        &self,
+        numBlocks: *mut ::core::ffi::c_int,
+        f: hipFunction_t,
+        blockSize: ::core::ffi::c_int,
+        dynSharedMemPerBlk: usize,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleOccupancyMaxActiveBlocksPerMultiprocessor
+                .as_ref()
+                .expect("Expected function, got error."))(
+                numBlocks,
+                f,
+                blockSize,
+                dynSharedMemPerBlk,
+            )
+        }
+    }
+    pub unsafe fn hipLaunchHostFunc(
+        &self,
+        stream: hipStream_t,
+        fn_: hipHostFn_t,
+        userData: *mut ::core::ffi::c_void,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipLaunchHostFunc
+                .as_ref()
+                .expect("Expected function, got error."))(stream, fn_, userData)
+        }
+    }
+}

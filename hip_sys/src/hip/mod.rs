@@ -1,0 +1,46 @@
+//! The part of HIP that redshim calls, as a table of function pointers.
+
+#[allow(
+    clippy::all,
+    clippy::restriction,
+    non_camel_case_types,
+    non_snake_case,
+    non_upper_case_globals,
+    unpredictable_function_pointer_comparisons
+)]
+mod generated;
+
+use std::error::Error as _;
+use std::path::PathBuf;
+
+pub use generated::*;
+
+use crate::{Rocm, os};
+
+/// HIP is on disk, but the dynamic loader refused it.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot load {}: {cause}\n{advice}", path.display())]
+pub struct LoadError {
+    path: PathBuf,
+    cause: String,
+    advice: String,
+}
+
+impl Functions {
+    /// Loads HIP. A function that this release lacks is an `Err` in the table, not a failure.
+    pub fn load(rocm: &Rocm) -> Result<Self, LoadError> {
+        let path = rocm.hip_library();
+        // SAFETY: the file has HIP's name, so its initialisers and signatures are taken as HIP's.
+        unsafe { Self::new(&path) }.map_err(|error| {
+            let cause = error.source().unwrap_or(&error).to_string();
+            let advice = os::load_advice(&cause, &rocm.own_cxx_runtime()).unwrap_or_else(|| {
+                "Repair that installation, or set REDSHIM_ROCM to the prefix of another.".into()
+            });
+            LoadError {
+                path,
+                cause,
+                advice,
+            }
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Arrays.
+
+use std::sync::Arc;
+
+use cuda_types::{CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR};
+
+use crate::abi::{In, Out};
+use crate::core::array::Array;
+use crate::core::context::Context;
+use crate::core::handle::Handle;
+use crate::core::thread;
+use crate::error::Result;
+
+pub fn create(array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY_DESCRIPTOR>) -> Result {
+    let context = Context::current()?;
+    let CUDA_ARRAY_DESCRIPTOR {
+        Width,
+        Height,
+        Format,
+        NumChannels,
+    } = descriptor.read("the descriptor")?;
+    create_in(
+        &context,
+        array,
+        CUDA_ARRAY3D_DESCRIPTOR {
+            Width,
+            Height,
+            Depth: 0,
+            Format,
+            NumChannels,
+            Flags: 0,
+        },
+    )
+}
+
+pub fn create_3d(array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY3D_DESCRIPTOR>) -> Result {
+    let context = Context::current()?;
+    create_in(&context, array, descriptor.read("the descriptor")?)
+}
+
+fn create_in(
+    context: &Context,
+    array: Out<Handle<Array>>,
+    descriptor: CUDA_ARRAY3D_DESCRIPTOR,
+) -> Result {
+    let array = array.required()?;
+    array.set(Handle::new(
+        context.as_owner(),
+        Arc::new(Array::new(context, descriptor)?),
+    )?)
+}
+
+pub fn destroy(array: Handle<Array>) -> Result {
+    thread::may_wait()?;
+    array.remove().map(drop)
+}
+
+pub fn descriptor(descriptor: Out<CUDA_ARRAY_DESCRIPTOR>, array: Handle<Array>) -> Result {
+    let CUDA_ARRAY3D_DESCRIPTOR {
+        Width,
+        Height,
+        Format,
+        NumChannels,
+        ..
+    } = array.get()?.descriptor;
+    descriptor.set(CUDA_ARRAY_DESCRIPTOR {
+        Width,
+        Height,
+        Format,
+        NumChannels,
+    })
+}
+
+pub fn descriptor_3d(descriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>, array: Handle<Array>) -> Result {
+    descriptor.set(array.get()?.descriptor)
+}

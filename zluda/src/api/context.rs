@@ -1,0 +1,322 @@
+//! Contexts and the per-thread stack of them.
+
+use std::ffi::c_void;
+
+use cuda_types::{CUctx_flags, CUctxCreateParams, CUdevice, CUfunc_cache, CUlimit, CUsharedconfig};
+use kernels::Mailbox;
+
+use crate::abi::{In, Out};
+use crate::core::context::Context;
+use crate::core::device::Device;
+use crate::core::handle::Handle;
+use crate::core::stream::{GREATEST_PRIORITY, LEAST_PRIORITY};
+use crate::core::thread;
+use crate::error::{Report, Result, known_flags};
+
+type ContextHandle = Handle<Context>;
+
+/// The version of the ABI in which sizes and addresses became 64 bits wide.
+const API_VERSION: u32 = 3020;
+
+pub fn check_flags(flags: u32) -> Result {
+    known_flags(flags, CUctx_flags::CU_CTX_FLAGS_MASK.0)?;
+    let schedules = flags & CUctx_flags::CU_CTX_SCHED_MASK.0;
+    ensure!(
+        schedules.count_ones() <= 1,
+        INVALID_VALUE,
+        "flags {flags:#x} name several schedules"
+    );
+    Ok(())
+}
+
+pub fn create(context: Out<ContextHandle>, flags: u32, device: CUdevice) -> Result {
+    let (context, device) = (context.required()?, Device::get(device)?);
+    check_flags(flags)?;
+    let handle = Handle::create(None, |handle| Context::new(handle, device, flags))?.handle;
+    thread::push_context(handle);
+    context.set(handle)
+}
+
+pub fn create_with_affinity(
+    context: Out<ContextHandle>,
+    _affinities: *const c_void,
+    affinity_count: i32,
+    flags: u32,
+    device: CUdevice,
+) -> Result {
+    ensure!(
+        affinity_count >= 0,
+        INVALID_VALUE,
+        "the count of affinities is {affinity_count}"
+    );
+    ensure!(
+        affinity_count == 0,
+        UNSUPPORTED_EXEC_AFFINITY,
+        "a context cannot be confined to part of the GPU"
+    );
+    create(context, flags, device)
+}
+
+pub fn create_with(
+    context: Out<ContextHandle>,
+    options: In<CUctxCreateParams>,
+    flags: u32,
+    device: CUdevice,
+) -> Result {
+    let options = options.read_if_given().unwrap_or_default();
+    ensure!(
+        options.cigParams.is_null(),
+        NOT_SUPPORTED,
+        "a context cannot be shared with graphics"
+    );
+    let affinities = options.execAffinityParams.cast();
+    create_with_affinity(
+        context,
+        affinities,
+        options.numExecAffinityParams,
+        flags,
+        device,
+    )
+}
+
+pub fn destroy(handle: ContextHandle) -> Result {
+    ensure!(!handle.is_null(), INVALID_VALUE, "the context is null");
+    let context = handle.get()?;
+    ensure!(
+        !context.is_primary(),
+        INVALID_CONTEXT,
+        "a primary context is released, not destroyed"
+    );
+    context.destroy(|| drop(handle.remove()))?;
+    if thread::current_context() == Some(handle) {
+        thread::pop_context();
+    }
+    Ok(())
+}
+
+/// A primary context may be made current before it is retained, as NVIDIA's runtime does.
+fn device_of(handle: ContextHandle) -> Result<&'static Device> {
+    Device::with_primary(handle).map_or_else(|| Ok(handle.get()?.device), Ok)
+}
+
+pub fn push(context: ContextHandle) -> Result {
+    ensure!(!context.is_null(), INVALID_VALUE, "the context is null");
+    device_of(context)?;
+    thread::push_context(context);
+    Ok(())
+}
+
+pub fn pop(popped: Out<ContextHandle>) -> Result {
+    let context = thread::pop_context();
+    popped.set_if_wanted(context.unwrap_or(Handle::NULL));
+    ensure!(
+        context.is_some(),
+        INVALID_CONTEXT,
+        "this thread has no context to pop"
+    );
+    Ok(())
+}
+
+pub fn set_current(context: ContextHandle) -> Result {
+    if !context.is_null() {
+        device_of(context)?;
+    }
+    thread::pop_context();
+    if !context.is_null() {
+        thread::push_context(context);
+    }
+    Ok(())
+}
+
+pub fn current(context: Out<ContextHandle>) -> Result {
+    context.set(thread::current_context().unwrap_or(Handle::NULL))
+}
+
+pub fn current_device(device: Out<CUdevice>) -> Result {
+    self::device(device, Handle::NULL)
+}
+
+pub fn device(device: Out<CUdevice>, context: ContextHandle) -> Result {
+    let given = Some(context).filter(|context| !context.is_null());
+    // NVIDIA's runtime asks this to learn whether there is a context.
+    let context = given.or_else(thread::current_context).ok_or_else(|| {
+        error!(INVALID_CONTEXT, "this thread has no current context").reported(Report::Never)
+    })?;
+    device.required()?.set(device_of(context)?.ordinal())
+}
+
+pub fn synchronize_current() -> Result {
+    synchronize(Handle::NULL)
+}
+
+pub fn synchronize(context: ContextHandle) -> Result {
+    Context::given_or_current(context)?.synchronize()
+}
+
+pub fn flags(flags: Out<u32>) -> Result {
+    let context = Context::current()?;
+    // A primary context always maps host memory.
+    let implied = if context.is_primary() {
+        CUctx_flags::CU_CTX_MAP_HOST.0
+    } else {
+        0
+    };
+    flags.set(context.settings.lock().flags | implied)
+}
+
+pub fn set_flags(flags: u32) -> Result {
+    let context = Context::current()?;
+    check_flags(flags)?;
+    context.settings.lock().flags = flags;
+    Ok(())
+}
+
+pub fn id(context: ContextHandle, id: Out<u64>) -> Result {
+    id.set(Context::given_or_current(context)?.id)
+}
+
+pub fn api_version(context: ContextHandle, version: Out<u32>) -> Result {
+    Context::given_or_current(context)?;
+    version.set(API_VERSION)
+}
+
+pub fn stream_priority_range(least: Out<i32>, greatest: Out<i32>) -> Result {
+    Context::current()?;
+    least.set_if_wanted(LEAST_PRIORITY);
+    greatest.set_if_wanted(GREATEST_PRIORITY);
+    Ok(())
+}
+
+pub fn limit(value: Out<usize>, limit: CUlimit) -> Result {
+    let context = Context::current()?;
+    let (value, settings) = (value.required()?, context.settings.lock());
+    value.set(match limit {
+        CUlimit::CU_LIMIT_STACK_SIZE => settings.stack_bytes,
+        CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE => Mailbox::BYTES,
+        CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE => settings.heap_bytes,
+        CUlimit::CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT => settings.pending_launches,
+        CUlimit::CU_LIMIT_MAX_L2_FETCH_GRANULARITY => settings.l2_fetch_bytes,
+        CUlimit::CU_LIMIT_SHMEM_SIZE => context.device.properties.sharedMemPerBlock,
+        CUlimit::CU_LIMIT_PERSISTING_L2_CACHE_SIZE | CUlimit::CU_LIMIT_CIG_ENABLED => 0,
+        _ => return absent_limit(limit),
+    })
+}
+
+pub fn set_limit(limit: CUlimit, value: usize) -> Result {
+    const SMALLEST_HEAP: usize = 4 << 20;
+    let context = Context::current()?;
+    match limit {
+        CUlimit::CU_LIMIT_STACK_SIZE => context.set_stack_bytes(value)?,
+        CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE => context.set_heap_bytes(value.max(SMALLEST_HEAP))?,
+        CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE => ensure!(
+            value <= Mailbox::BYTES,
+            UNSUPPORTED_LIMIT,
+            "the printf buffer is fixed at {} bytes",
+            Mailbox::BYTES
+        ),
+        CUlimit::CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT => {
+            context.settings.lock().pending_launches = value
+        }
+        CUlimit::CU_LIMIT_MAX_L2_FETCH_GRANULARITY => {
+            ensure!(
+                value <= 128,
+                INVALID_VALUE,
+                "a fetch is at most 128 bytes, not {value}"
+            );
+            context.settings.lock().l2_fetch_bytes = value;
+        }
+        CUlimit::CU_LIMIT_SHMEM_SIZE | CUlimit::CU_LIMIT_CIG_ENABLED => {
+            bail!(NOT_PERMITTED, "limit {} is read-only", limit.0)
+        }
+        _ => absent_limit(limit)?,
+    }
+    Ok(())
+}
+
+fn absent_limit(limit: CUlimit) -> Result {
+    ensure!(
+        limit.0 < CUlimit::CU_LIMIT_MAX.0,
+        INVALID_VALUE,
+        "there is no limit {}",
+        limit.0
+    );
+    bail!(
+        UNSUPPORTED_LIMIT,
+        "this GPU does not have limit {}",
+        limit.0
+    )
+}
+
+pub fn check_cache_preference(preference: CUfunc_cache) -> Result {
+    let known = preference.0 <= CUfunc_cache::CU_FUNC_CACHE_PREFER_EQUAL.0;
+    ensure!(
+        known,
+        INVALID_VALUE,
+        "there is no cache preference {}",
+        preference.0
+    );
+    Ok(())
+}
+
+pub fn check_shared_banks(banks: CUsharedconfig) -> Result {
+    let known = banks.0 <= CUsharedconfig::CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE.0;
+    ensure!(known, INVALID_VALUE, "there is no bank size {}", banks.0);
+    Ok(())
+}
+
+pub fn cache_preference(preference: Out<CUfunc_cache>) -> Result {
+    preference.set(Context::current()?.settings.lock().cache)
+}
+
+pub fn set_cache_preference(preference: CUfunc_cache) -> Result {
+    let context = Context::current()?;
+    check_cache_preference(preference)?;
+    context.settings.lock().cache = preference;
+    Ok(())
+}
+
+pub fn shared_banks(banks: Out<CUsharedconfig>) -> Result {
+    Context::current()?;
+    banks.set(CUsharedconfig::CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE)
+}
+
+/// CUDA defines this as having no effect where the size is fixed.
+pub fn set_shared_banks(banks: CUsharedconfig) -> Result {
+    Context::current()?;
+    check_shared_banks(banks)
+}
+
+pub fn enable_peer_access(peer: ContextHandle, flags: u32) -> Result {
+    let (context, peer) = (Context::current()?, peer.get()?);
+    known_flags(flags, 0u32)?;
+    let (from, to) = (context.device.gpu, peer.device.gpu);
+    ensure!(
+        from.can_reach(to)?,
+        PEER_ACCESS_UNSUPPORTED,
+        "device {} is no peer of device {}",
+        to.0,
+        from.0
+    );
+    let mut settings = context.settings.lock();
+    ensure!(
+        !settings.peers.contains(&peer.id),
+        PEER_ACCESS_ALREADY_ENABLED,
+        "that context is a peer already"
+    );
+    from.reach(to)?;
+    settings.peers.push(peer.id);
+    Ok(())
+}
+
+/// HIP's access stays on, since it is for the whole GPU and other contexts may rely on it.
+pub fn disable_peer_access(peer: ContextHandle) -> Result {
+    let (context, peer) = (Context::current()?, peer.get()?);
+    let mut settings = context.settings.lock();
+    ensure!(
+        settings.peers.contains(&peer.id),
+        PEER_ACCESS_NOT_ENABLED,
+        "that context is not a peer"
+    );
+    settings.peers.retain(|&id| id != peer.id);
+    Ok(())
+}

@@ -1,0 +1,280 @@
+//! A kernel's attributes, parameters and occupancy.
+
+use std::ffi::c_char;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use cuda_types::{
+    CUfunc_cache, CUfunction_attribute as Attribute, CUfunctionLoadingState, CUsharedconfig,
+};
+
+use super::context::{check_cache_preference, check_shared_banks};
+use crate::abi::Out;
+use crate::core::attributes::{COMPUTE_CAPABILITY, WARP_SIZE};
+use crate::core::context::Context;
+use crate::core::handle::Handle;
+use crate::core::launch::Function;
+use crate::core::library::{Kernel, Setting};
+use crate::core::module::Module;
+use crate::error::{Result, known_flags};
+
+/// Where a function is wanted, a library's kernel will do: it means its function in `context`.
+pub fn resolve(
+    handle: Handle<Function>,
+    context: impl FnOnce() -> Result<Arc<Context>>,
+) -> Result<Arc<Function>> {
+    match handle.find() {
+        Some(function) => Ok(function),
+        None => match handle.cast::<Kernel>().find() {
+            Some(kernel) => kernel.function(&context()?),
+            None => handle.get(),
+        },
+    }
+}
+
+pub fn attribute_of(function: &Function, attribute: Attribute) -> Result<i32> {
+    let interface = function.program.source.interface();
+    Ok(match attribute {
+        Attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK => function.max_threads() as i32,
+        Attribute::CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES => function.static_shared_bytes as i32,
+        Attribute::CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES => {
+            let constants = interface
+                .variables
+                .iter()
+                .filter(|variable| variable.is_const);
+            constants.map(|variable| variable.size).sum::<usize>() as i32
+        }
+        Attribute::CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES => function.load()?.local_bytes()?,
+        Attribute::CU_FUNC_ATTRIBUTE_NUM_REGS => function.load()?.registers()?,
+        Attribute::CU_FUNC_ATTRIBUTE_PTX_VERSION => interface.target as i32,
+        Attribute::CU_FUNC_ATTRIBUTE_BINARY_VERSION => {
+            COMPUTE_CAPABILITY[0] * 10 + COMPUTE_CAPABILITY[1]
+        }
+        Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => {
+            function.max_dynamic_shared_bytes.load(Ordering::Relaxed) as i32
+        }
+        Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT => {
+            function.carve_out.load(Ordering::Relaxed)
+        }
+        // The cache mode and the attributes of clusters.
+        other if other.0 < Attribute::CU_FUNC_ATTRIBUTE_MAX.0 => 0,
+        other => bail!(INVALID_VALUE, "there is no function attribute {}", other.0),
+    })
+}
+
+pub fn setting(attribute: Attribute, value: i32) -> Result<Setting> {
+    Ok(match (attribute, value) {
+        (Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 0..) => {
+            Setting::MaxDynamicSharedBytes(value as usize)
+        }
+        (Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1..=100) => {
+            Setting::CarveOut(value)
+        }
+        _ => bail!(
+            INVALID_VALUE,
+            "function attribute {} cannot be set to {value}",
+            attribute.0
+        ),
+    })
+}
+
+pub fn attribute(value: Out<i32>, attribute: Attribute, function: Handle<Function>) -> Result {
+    value.required()?.set(attribute_of(
+        &*resolve(function, Context::current)?,
+        attribute,
+    )?)
+}
+
+pub fn set_attribute(function: Handle<Function>, attribute: Attribute, value: i32) -> Result {
+    let function = resolve(function, Context::current)?;
+    setting(attribute, value)?.apply(&function)
+}
+
+/// A Radeon's caches and shared memory are separate, so the preference changes nothing.
+pub fn set_cache_preference(function: Handle<Function>, preference: CUfunc_cache) -> Result {
+    resolve(function, Context::current)?;
+    check_cache_preference(preference)
+}
+
+/// CUDA defines this as having no effect where the size is fixed.
+pub fn set_shared_banks(function: Handle<Function>, banks: CUsharedconfig) -> Result {
+    resolve(function, Context::current)?;
+    check_shared_banks(banks)
+}
+
+pub fn name(name: Out<*const c_char>, function: Handle<Function>) -> Result {
+    name.required()?.set(function.get()?.name().as_ptr())
+}
+
+pub fn module(module: Out<Handle<Module>>, function: Handle<Function>) -> Result {
+    module.required()?.set(function.get()?.module()?.handle)
+}
+
+pub fn parameter(
+    function: Handle<Function>,
+    index: usize,
+    offset: Out<usize>,
+    bytes: Out<usize>,
+) -> Result {
+    offset.required()?;
+    describe_parameter(function.get()?.kernel(), index, offset, bytes)
+}
+
+pub fn describe_parameter(
+    kernel: &kernels::Kernel,
+    index: usize,
+    offset: Out<usize>,
+    bytes: Out<usize>,
+) -> Result {
+    let Some(parameter) = kernel.parameters.get(index) else {
+        bail!(
+            INVALID_VALUE,
+            "{} has {} parameters",
+            kernel.name,
+            kernel.parameters.len()
+        );
+    };
+    bytes.set_if_wanted(parameter.size);
+    offset.set(parameter.offset)
+}
+
+pub fn is_loaded(state: Out<CUfunctionLoadingState>, function: Handle<Function>) -> Result {
+    state.required()?.set(match function.get()?.is_loaded() {
+        true => CUfunctionLoadingState::CU_FUNCTION_LOADING_STATE_LOADED,
+        false => CUfunctionLoadingState::CU_FUNCTION_LOADING_STATE_UNLOADED,
+    })
+}
+
+pub fn load(function: Handle<Function>) -> Result {
+    function.get()?.load().map(drop)
+}
+
+/// The dynamic shared memory that a block of so many threads needs.
+pub type SharedBytesOf = Option<unsafe extern "C" fn(i32) -> usize>;
+
+/// The one occupancy flag is about a cache mode that Radeons do not have.
+const OCCUPANCY_FLAGS: u32 = 1;
+
+fn resident_blocks(function: &Function, threads: i32, shared_bytes: usize) -> Result<i32> {
+    let fits = threads as u32 <= function.max_threads()
+        && shared_bytes <= function.max_dynamic_shared_bytes.load(Ordering::Relaxed);
+    if fits {
+        function
+            .load()?
+            .blocks_per_multiprocessor(threads, shared_bytes)
+    } else {
+        Ok(0)
+    }
+}
+
+pub fn active_blocks(
+    blocks: Out<i32>,
+    function: Handle<Function>,
+    threads: i32,
+    shared_bytes: usize,
+) -> Result {
+    active_blocks_with(blocks, function, threads, shared_bytes, 0)
+}
+
+pub fn active_blocks_with(
+    blocks: Out<i32>,
+    function: Handle<Function>,
+    threads: i32,
+    shared_bytes: usize,
+    flags: u32,
+) -> Result {
+    let (blocks, function) = (blocks.required()?, resolve(function, Context::current)?);
+    known_flags(flags, OCCUPANCY_FLAGS)?;
+    ensure!(
+        threads > 0,
+        INVALID_VALUE,
+        "a block cannot have {threads} threads"
+    );
+    blocks.set(resident_blocks(&function, threads, shared_bytes)?)
+}
+
+pub fn best_block_size(
+    grid: Out<i32>,
+    threads: Out<i32>,
+    function: Handle<Function>,
+    shared_bytes_of: SharedBytesOf,
+    shared_bytes: usize,
+    most_threads: i32,
+) -> Result {
+    best_block_size_with(
+        grid,
+        threads,
+        function,
+        shared_bytes_of,
+        shared_bytes,
+        most_threads,
+        0,
+    )
+}
+
+/// The largest of the block sizes that keep the most threads resident.
+pub fn best_block_size_with(
+    grid: Out<i32>,
+    threads: Out<i32>,
+    function: Handle<Function>,
+    shared_bytes_of: SharedBytesOf,
+    shared_bytes: usize,
+    most_threads: i32,
+    flags: u32,
+) -> Result {
+    let (grid, threads) = (grid.required()?, threads.required()?);
+    let function = resolve(function, Context::current)?;
+    known_flags(flags, OCCUPANCY_FLAGS)?;
+    ensure!(
+        most_threads >= 0,
+        INVALID_VALUE,
+        "a block cannot have {most_threads} threads"
+    );
+    let limit = function.max_threads() as i32;
+    let limit = if most_threads == 0 {
+        limit
+    } else {
+        limit.min(most_threads)
+    };
+    let (mut best_size, mut best_blocks) = (0, 0);
+    for warps in (1..=(limit + WARP_SIZE - 1) / WARP_SIZE).rev() {
+        let size = limit.min(warps * WARP_SIZE);
+        // SAFETY: the program gave this function for just this.
+        let shared_bytes =
+            shared_bytes_of.map_or(shared_bytes, |bytes_of| unsafe { bytes_of(size) });
+        let blocks = resident_blocks(&function, size, shared_bytes)?;
+        if size * blocks > best_size * best_blocks {
+            (best_size, best_blocks) = (size, blocks);
+        }
+    }
+    grid.set(best_blocks * function.context.device.properties.multiProcessorCount)?;
+    threads.set(best_size)
+}
+
+/// The most dynamic shared memory with which `blocks` blocks stay resident.
+pub fn available_shared_bytes(
+    bytes: Out<usize>,
+    function: Handle<Function>,
+    blocks: i32,
+    threads: i32,
+) -> Result {
+    let (bytes, function) = (bytes.required()?, resolve(function, Context::current)?);
+    ensure!(
+        blocks > 0 && threads > 0 && resident_blocks(&function, threads, 0)? >= blocks,
+        INVALID_VALUE,
+        "{blocks} blocks of {threads} threads cannot be resident"
+    );
+    let (mut fits, mut too_much) = (
+        0,
+        function.max_dynamic_shared_bytes.load(Ordering::Relaxed) + 1,
+    );
+    while too_much - fits > 1 {
+        let middle = fits.midpoint(too_much);
+        if resident_blocks(&function, threads, middle)? >= blocks {
+            fits = middle;
+        } else {
+            too_much = middle;
+        }
+    }
+    bytes.set(fits)
+}

@@ -1,0 +1,21 @@
+//! The handlers that `table` names. Each checks its arguments in the order that NVIDIA's driver
+//! does, which is usually context, result pointers, and then the rest, and calls into `core`.
+
+pub mod array;
+pub mod context;
+pub mod copy;
+pub mod device;
+pub mod event;
+pub mod fill;
+pub mod function;
+pub mod init;
+pub mod jit;
+pub mod launch;
+pub mod library;
+pub mod memory;
+pub mod module;
+pub mod pinned;
+pub mod pointer;
+pub mod stream;
+pub mod stream_arg;
+pub mod stream_value;

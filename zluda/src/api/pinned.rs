@@ -1,0 +1,140 @@
+//! Page-locked host memory, allocated or registered.
+
+use std::sync::Arc;
+
+use cuda_types::*;
+use parking_lot::Mutex;
+
+use super::memory::release;
+use crate::abi::Out;
+use crate::core::context::Context;
+use crate::core::memory::{self, Allocation, Found, Origin, Residence};
+use crate::error::{Result, known_flags};
+use crate::hip::Memory;
+use crate::os;
+
+pub fn allocate(address: Out<usize>, bytes: usize) -> Result {
+    allocate_with(address, bytes, 0)
+}
+
+/// The memory is always portable, mapped and cached, which serves every combination of flags.
+pub fn allocate_with(address: Out<usize>, bytes: usize, flags: u32) -> Result {
+    let (context, address) = (Context::current()?, address.required()?);
+    known_flags(
+        flags,
+        CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED,
+    )?;
+    if bytes == 0 {
+        return address.set(0);
+    }
+    let memory = Arc::new(Memory::pinned(context.device.gpu, bytes)?);
+    let origin = Origin::HostAlloc { flags };
+    address.set(
+        Allocation::new(&context, memory, bytes, Residence::Pinned, origin)
+            .publish()
+            .base,
+    )
+}
+
+pub fn free(address: usize) -> Result {
+    release(address, "cuMemHostAlloc", |origin| {
+        matches!(origin, Origin::HostAlloc { .. })
+    })
+}
+
+pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
+    /// Keeps two threads from registering the same bytes.
+    static REGISTERING: Mutex<()> = Mutex::new(());
+    let context = Context::current()?;
+    let reported = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
+    known_flags(
+        flags,
+        reported | CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY,
+    )?;
+    let end = address
+        .checked_add(bytes)
+        .filter(|_| address != 0 && bytes != 0);
+    let Some(end) = end else {
+        bail!(
+            INVALID_VALUE,
+            "{bytes} bytes at {address:#x} are no range of memory"
+        );
+    };
+    let _alone = REGISTERING.lock();
+    if let Some(other) = memory::overlapping(address, end, |_| true) {
+        let is_registered = matches!(other.origin, Origin::Registered { .. });
+        ensure!(
+            is_registered,
+            INVALID_VALUE,
+            "the range overlaps the allocation at {:#x}",
+            other.base
+        );
+        bail!(
+            HOST_MEMORY_ALREADY_REGISTERED,
+            "the range overlaps the one registered at {:#x}",
+            other.base
+        );
+    }
+    ensure!(
+        os::is_mapped(address, bytes),
+        INVALID_VALUE,
+        "not all of {address:#x} to {end:#x} is mapped"
+    );
+    let memory = Memory::registered(context.device.gpu, address, bytes)?;
+    let base_on_device = memory.address_on_device()?;
+    let origin = Origin::Registered {
+        flags: flags & reported,
+    };
+    let mut allocation =
+        Allocation::new(&context, Arc::new(memory), bytes, Residence::Pinned, origin);
+    allocation.base_on_device = base_on_device;
+    allocation.publish();
+    Ok(())
+}
+
+pub fn unregister(address: usize) -> Result {
+    ensure!(address != 0, INVALID_VALUE, "the address is null");
+    ensure!(
+        memory::find(address).is_some(),
+        HOST_MEMORY_NOT_REGISTERED,
+        "{address:#x} is not registered"
+    );
+    release(address, "cuMemHostRegister", |origin| {
+        matches!(origin, Origin::Registered { .. })
+    })
+}
+
+/// The pinned memory at an address, and the flags that it was made with.
+#[track_caller]
+fn find_pinned(address: usize) -> Result<(Found, u32)> {
+    if let Some(found) = memory::find(address)
+        && let Origin::HostAlloc { flags } | Origin::Registered { flags } = found.allocation.origin
+    {
+        return Ok((found, flags));
+    }
+    bail!(
+        INVALID_VALUE,
+        "{address:#x} is not from cuMemHostAlloc or cuMemHostRegister"
+    )
+}
+
+pub fn flags(flags: Out<u32>, address: usize) -> Result {
+    Context::current()?;
+    let flags = flags.required()?;
+    let is_managed =
+        memory::find(address).is_some_and(|found| found.allocation.residence == Residence::Managed);
+    let given = if is_managed {
+        0
+    } else {
+        find_pinned(address)?.1
+    };
+    flags.set(given | CU_MEMHOSTALLOC_DEVICEMAP)
+}
+
+pub fn device_pointer(on_device: Out<usize>, address: usize, flags: u32) -> Result {
+    Context::current()?;
+    known_flags(flags, 0u32)?;
+    on_device
+        .required()?
+        .set(find_pinned(address)?.0.device_address())
+}

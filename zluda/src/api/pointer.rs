@@ -1,0 +1,150 @@
+//! What a pointer is.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering;
+
+use cuda_types::{CUmemorytype, CUpointer_attribute};
+
+use crate::abi::{In, Out};
+use crate::core::memory::{self, Found, Residence};
+use crate::error::{Report, Result};
+
+type Attribute = CUpointer_attribute;
+
+/// Attributes differ in width, and no more than that may be written.
+enum Answer {
+    Narrow(u32),
+    Wide(usize),
+}
+
+impl Answer {
+    fn write(self, place: Out<c_void>) -> Result {
+        match self {
+            Self::Narrow(value) => place.cast().set(value),
+            Self::Wide(value) => place.cast().set(value),
+        }
+    }
+}
+
+/// `None` if that kind of memory has no such attribute.
+fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
+    use Answer::{Narrow, Wide};
+    const READ_WRITE: u32 = 3;
+    let allocation = &found.allocation;
+    let residence = allocation.residence;
+    Ok(Some(match attribute {
+        Attribute::CU_POINTER_ATTRIBUTE_CONTEXT => {
+            Wide(allocation.owner.map_or(0, |owner| owner.bits()))
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE => Narrow(match residence {
+            Residence::Pinned => CUmemorytype::CU_MEMORYTYPE_HOST.0,
+            _ => CUmemorytype::CU_MEMORYTYPE_DEVICE.0,
+        }),
+        Attribute::CU_POINTER_ATTRIBUTE_DEVICE_POINTER => Wide(found.device_address()),
+        Attribute::CU_POINTER_ATTRIBUTE_HOST_POINTER if residence == Residence::Device => {
+            return Ok(None);
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_HOST_POINTER => Wide(found.host_address()),
+        Attribute::CU_POINTER_ATTRIBUTE_SYNC_MEMOPS => {
+            Narrow(allocation.sync_memops.load(Ordering::Relaxed).into())
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID
+        | Attribute::CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID => Wide(allocation.id as usize),
+        Attribute::CU_POINTER_ATTRIBUTE_IS_MANAGED => {
+            Narrow((residence == Residence::Managed).into())
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => {
+            Narrow(allocation.device.ordinal() as u32)
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
+        | Attribute::CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR => Wide(allocation.base),
+        Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE
+        | Attribute::CU_POINTER_ATTRIBUTE_MAPPING_SIZE => Wide(allocation.bytes),
+        Attribute::CU_POINTER_ATTRIBUTE_MAPPED => Narrow(1),
+        Attribute::CU_POINTER_ATTRIBUTE_ACCESS_FLAGS => Narrow(READ_WRITE),
+        _ => return blank(attribute),
+    }))
+}
+
+/// What the call for several attributes gives when there is nothing to say.
+fn blank(attribute: Attribute) -> Result<Option<Answer>> {
+    const NO_DEVICE: i32 = -2;
+    let last = Attribute::CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE.0;
+    ensure!(
+        (1..=last).contains(&attribute.0),
+        INVALID_VALUE,
+        "there is no pointer attribute {}",
+        attribute.0
+    );
+    Ok(match attribute {
+        Attribute::CU_POINTER_ATTRIBUTE_P2P_TOKENS => {
+            bail!(INVALID_VALUE, "AMD GPUs have no P2P tokens")
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
+        | Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE => None,
+        Attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => Some(Answer::Narrow(NO_DEVICE as u32)),
+        Attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+        | Attribute::CU_POINTER_ATTRIBUTE_SYNC_MEMOPS
+        | Attribute::CU_POINTER_ATTRIBUTE_IS_MANAGED
+        | Attribute::CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE
+        | Attribute::CU_POINTER_ATTRIBUTE_MAPPED
+        | Attribute::CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE
+        | Attribute::CU_POINTER_ATTRIBUTE_ACCESS_FLAGS
+        | Attribute::CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE => Some(Answer::Narrow(0)),
+        _ => Some(Answer::Wide(0)),
+    })
+}
+
+/// Programs ask this to tell pageable memory from the rest, so those refusals are not reported.
+pub fn attribute(value: Out<c_void>, attribute: Attribute, address: usize) -> Result {
+    value.required()?;
+    let unknown = |cause| error!(INVALID_VALUE, "{address:#x} {cause}").reported(Report::Never);
+    let found = memory::find(address).ok_or_else(|| unknown("is not in any live allocation"))?;
+    answer(attribute, &found)?
+        .ok_or_else(|| unknown("has no host address"))?
+        .write(value)
+}
+
+pub fn attributes(
+    count: u32,
+    attributes: In<Attribute>,
+    values: In<Out<c_void>>,
+    address: usize,
+) -> Result {
+    ensure!(count > 0, INVALID_VALUE, "no attribute is asked for");
+    let attributes = attributes.slice(count as usize, "attributes")?;
+    let values = values.slice(count as usize, "results")?;
+    let found = memory::find(address);
+    let answers = attributes.iter().zip(values).map(|(&attribute, value)| {
+        value.required()?;
+        match &found {
+            Some(found) => answer(attribute, found)?
+                .map_or_else(|| blank(attribute), |answer| Ok(Some(answer))),
+            None if attribute == Attribute::CU_POINTER_ATTRIBUTE_HOST_POINTER => {
+                Ok(Some(Answer::Wide(address)))
+            }
+            None => blank(attribute),
+        }
+    });
+    let answers: Vec<_> = answers.collect::<Result<_>>()?;
+    let mut pairs = answers.into_iter().zip(values);
+    pairs.try_for_each(|(answer, value)| answer.map_or(Ok(()), |answer| answer.write(*value)))
+}
+
+pub fn set_attribute(value: In<u32>, attribute: Attribute, address: usize) -> Result {
+    let value = value.read("the value")?;
+    ensure!(
+        attribute == Attribute::CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+        INVALID_VALUE,
+        "pointer attribute {} cannot be set",
+        attribute.0
+    );
+    let found = memory::find(address);
+    let found =
+        found.ok_or_else(|| error!(INVALID_VALUE, "{address:#x} is not in any live allocation"))?;
+    found
+        .allocation
+        .sync_memops
+        .store(value != 0, Ordering::Relaxed);
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The device's attributes, in CUDA's terms. A feature is reported only if redshim has it.
+
+use cuda_types::CUdevice_attribute;
+
+use super::device::Device;
+use super::launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK, MAX_GRID, MAX_THREADS};
+use crate::error::Result;
+
+/// 8.6 is the capability for which NVIDIA's run-time compilers emit plain PTX.
+pub const COMPUTE_CAPABILITY: [i32; 2] = [8, 6];
+pub const WARP_SIZE: i32 = 32;
+/// Of the rows of pitched memory; HIP's textures need it.
+pub const PITCH_ALIGNMENT: usize = 256;
+
+const LAST_ATTRIBUTE: u32 = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX.0 - 1;
+
+/// The most elements, rows and slices of an array with the dimensions given.
+pub fn largest_array(
+    device: &Device,
+    has_height: bool,
+    has_depth: bool,
+    layered: bool,
+) -> [usize; 3] {
+    let hip = &device.properties;
+    let limits = match (has_height, has_depth) {
+        _ if layered => hip.maxTexture2DLayered,
+        (_, true) => hip.maxTexture3D,
+        (true, false) => [hip.maxTexture2D[0], hip.maxTexture2D[1], 0],
+        (false, false) => [hip.maxTexture1D, 0, 0],
+    };
+    limits.map(|limit| limit as usize)
+}
+
+pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
+    let hip = &device.properties;
+    let (flat, deep, layered) = (hip.maxTexture2D, hip.maxTexture3D, hip.maxTexture2DLayered);
+    let clamp = |value: usize| i32::try_from(value).unwrap_or(i32::MAX);
+    macro_rules! table {
+        ($($($name:ident)|+ => $value:expr,)*) => {
+            pastey::paste!(match attribute {
+                $($(CUdevice_attribute::[<CU_DEVICE_ATTRIBUTE_ $name>])|+ => $value,)*
+                // Every other attribute is a feature, or the size of one, that is absent.
+                CUdevice_attribute(1..=LAST_ATTRIBUTE) => 0,
+                _ => bail!(INVALID_VALUE, "there is no device attribute {}", attribute.0),
+            })
+        };
+    }
+    Ok(table! {
+        COMPUTE_CAPABILITY_MAJOR => COMPUTE_CAPABILITY[0],
+        COMPUTE_CAPABILITY_MINOR => COMPUTE_CAPABILITY[1],
+        WARP_SIZE => WARP_SIZE,
+        MAX_THREADS_PER_BLOCK => MAX_THREADS as i32,
+        MAX_BLOCK_DIM_X => MAX_BLOCK[0] as i32,
+        MAX_BLOCK_DIM_Y => MAX_BLOCK[1] as i32,
+        MAX_BLOCK_DIM_Z => MAX_BLOCK[2] as i32,
+        MAX_GRID_DIM_X => MAX_GRID[0] as i32,
+        MAX_GRID_DIM_Y => MAX_GRID[1] as i32,
+        MAX_GRID_DIM_Z => MAX_GRID[2] as i32,
+        MAX_SHARED_MEMORY_PER_BLOCK => clamp(DEFAULT_SHARED_BYTES),
+        MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => clamp(hip.sharedMemPerBlock),
+        MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => clamp(hip.maxSharedMemoryPerMultiProcessor),
+        TOTAL_CONSTANT_MEMORY => 64 << 10,
+        MAX_REGISTERS_PER_BLOCK => hip.regsPerBlock,
+        MAX_REGISTERS_PER_MULTIPROCESSOR => hip.regsPerMultiprocessor,
+        MULTIPROCESSOR_COUNT => hip.multiProcessorCount,
+        MAX_THREADS_PER_MULTIPROCESSOR => hip.maxThreadsPerMultiProcessor,
+        // HIP's figure is for the largest blocks, and CUDA's for the smallest.
+        MAX_BLOCKS_PER_MULTIPROCESSOR => hip.maxThreadsPerMultiProcessor / WARP_SIZE,
+        CLOCK_RATE => hip.clockRate,
+        MEMORY_CLOCK_RATE => hip.memoryClockRate,
+        GLOBAL_MEMORY_BUS_WIDTH => hip.memoryBusWidth,
+        L2_CACHE_SIZE => hip.l2CacheSize,
+        ECC_ENABLED => hip.ECCEnabled,
+        INTEGRATED => hip.integrated,
+        PCI_DOMAIN_ID => hip.pciDomainID,
+        PCI_BUS_ID => hip.pciBusID,
+        PCI_DEVICE_ID => hip.pciDeviceID,
+        ASYNC_ENGINE_COUNT => hip.asyncEngineCount.min(2),
+        HOST_NATIVE_ATOMIC_SUPPORTED => hip.hostNativeAtomicSupported,
+        CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM => hip.canUseHostPointerForRegisteredMem,
+        CONCURRENT_MANAGED_ACCESS => hip.concurrentManagedAccess,
+        COOPERATIVE_LAUNCH => hip.cooperativeLaunch,
+        // That of RDNA's vector units.
+        SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO => 32,
+        MEM_SYNC_DOMAIN_COUNT => 1,
+        NUMA_ID => -1,
+
+        MAX_PITCH => clamp(hip.memPitch),
+        TEXTURE_ALIGNMENT | SURFACE_ALIGNMENT | TEXTURE_PITCH_ALIGNMENT => clamp(PITCH_ALIGNMENT),
+        MAXIMUM_TEXTURE1D_WIDTH | MAXIMUM_SURFACE1D_WIDTH => hip.maxTexture1D,
+        MAXIMUM_TEXTURE2D_WIDTH | MAXIMUM_SURFACE2D_WIDTH | MAXIMUM_TEXTURE2D_GATHER_WIDTH => flat[0],
+        MAXIMUM_TEXTURE2D_HEIGHT | MAXIMUM_SURFACE2D_HEIGHT | MAXIMUM_TEXTURE2D_GATHER_HEIGHT => flat[1],
+        MAXIMUM_TEXTURE3D_WIDTH | MAXIMUM_SURFACE3D_WIDTH => deep[0],
+        MAXIMUM_TEXTURE3D_HEIGHT | MAXIMUM_SURFACE3D_HEIGHT => deep[1],
+        MAXIMUM_TEXTURE3D_DEPTH | MAXIMUM_SURFACE3D_DEPTH => deep[2],
+        MAXIMUM_TEXTURE1D_LAYERED_WIDTH | MAXIMUM_SURFACE1D_LAYERED_WIDTH => layered[0],
+        MAXIMUM_TEXTURE2D_LAYERED_WIDTH | MAXIMUM_SURFACE2D_LAYERED_WIDTH => layered[0],
+        MAXIMUM_TEXTURECUBEMAP_WIDTH | MAXIMUM_SURFACECUBEMAP_WIDTH => layered[0],
+        MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH | MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH => layered[0],
+        MAXIMUM_TEXTURE2D_LAYERED_HEIGHT | MAXIMUM_SURFACE2D_LAYERED_HEIGHT => layered[1],
+        MAXIMUM_TEXTURE1D_LAYERED_LAYERS | MAXIMUM_SURFACE1D_LAYERED_LAYERS => layered[2],
+        MAXIMUM_TEXTURE2D_LAYERED_LAYERS | MAXIMUM_SURFACE2D_LAYERED_LAYERS => layered[2],
+        MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS | MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS => layered[2] / 6 * 6,
+
+        GPU_OVERLAP | CONCURRENT_KERNELS | STREAM_PRIORITIES_SUPPORTED => 1,
+        UNIFIED_ADDRESSING | CAN_MAP_HOST_MEMORY | HOST_REGISTER_SUPPORTED | MANAGED_MEMORY => 1,
+        GLOBAL_L1_CACHE_SUPPORTED | LOCAL_L1_CACHE_SUPPORTED => 1,
+        CAN_USE_64_BIT_STREAM_MEM_OPS | CAN_USE_STREAM_WAIT_VALUE_NOR => 1,
+    })
+}

@@ -1,0 +1,103 @@
+use crate::core::scratch::PIECE_BYTES;
+
+/// The size of a box: `width` bytes in each of `height` rows of `depth` slices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub width: usize,
+    pub height: usize,
+    pub depth: usize,
+}
+
+impl Extent {
+    pub fn line(width: usize) -> Self {
+        Self::plane(width, 1)
+    }
+
+    pub fn plane(width: usize, height: usize) -> Self {
+        Self {
+            width,
+            height,
+            depth: 1,
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0 || self.depth == 0
+    }
+
+    /// It cannot overflow once a side has been checked against the extent.
+    pub fn bytes(self) -> usize {
+        self.width * self.height * self.depth
+    }
+
+    pub fn as_array(self) -> [usize; 3] {
+        [self.width, self.height, self.depth]
+    }
+
+    /// Splits the box into pieces that fit a temporary buffer, each with its origin. The first is
+    /// the largest.
+    pub fn pieces(self) -> impl Iterator<Item = ([usize; 3], Self)> {
+        self.pieces_of(PIECE_BYTES - 2 * WIDEST_ELEMENT)
+    }
+
+    fn pieces_of(self, limit: usize) -> impl Iterator<Item = ([usize; 3], Self)> {
+        let width = self.width.min(limit);
+        // Each row may grow to whole elements at both ends.
+        let rows = (limit + 2 * WIDEST_ELEMENT) / (width + 2 * WIDEST_ELEMENT);
+        let height = self.height.min(rows);
+        let depth = self.depth.min(rows / height);
+        let starts = |total: usize, step: usize| {
+            (0..total)
+                .step_by(step)
+                .map(move |start| (start, step.min(total - start)))
+        };
+        starts(self.depth, depth).flat_map(move |(z, depth)| {
+            starts(self.height, height).flat_map(move |(y, height)| {
+                starts(self.width, width).map(move |(x, width)| {
+                    (
+                        [x, y, z],
+                        Self {
+                            width,
+                            height,
+                            depth,
+                        },
+                    )
+                })
+            })
+        })
+    }
+}
+
+const WIDEST_ELEMENT: usize = 16;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_cover_each_byte_once_and_keep_to_the_limit() {
+        for (width, height, depth) in [(1, 1, 1), (700, 1, 1), (9, 50, 1), (5, 2, 40), (300, 3, 2)]
+        {
+            let mut covered = vec![0; width * height * depth];
+            for ([x, y, z], piece) in (Extent {
+                width,
+                height,
+                depth,
+            })
+            .pieces_of(256)
+            {
+                let widened = (piece.width + 2 * WIDEST_ELEMENT) * piece.height * piece.depth;
+                assert!(widened <= 256 + 2 * WIDEST_ELEMENT, "{piece:?}");
+                for index in 0..piece.bytes() {
+                    let (column, row) = (x + index % piece.width, index / piece.width);
+                    let (row, slice) = (y + row % piece.height, z + row / piece.height);
+                    covered[(slice * height + row) * width + column] += 1;
+                }
+            }
+            assert!(
+                covered.iter().all(|&count| count == 1),
+                "{width} x {height} x {depth}"
+            );
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! One end of a copy, checked against what is really there.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::Extent;
+use crate::core::array::Array;
+use crate::core::memory::{self, Allocation, Residence};
+use crate::error::Result;
+use crate::hip::Endpoint;
+use crate::os;
+
+#[derive(Clone)]
+pub enum Side {
+    Linear(Linear),
+    Array(Window),
+}
+
+/// What the caller says that a pointer is. The allocation map has the last word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    /// It may be pageable.
+    Any,
+    /// It must be memory that the GPU can reach.
+    Device,
+}
+
+/// Where a box lies in linear memory. A pitch or a row count of 0 means tightly packed.
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    pub origin: [usize; 3],
+    pub pitch: usize,
+    pub rows: usize,
+}
+
+/// A box in linear memory. Every byte of the extent that it was made for is valid.
+#[derive(Clone)]
+pub struct Linear {
+    address: usize,
+    pitch: usize,
+    rows: usize,
+    pub residence: Residence,
+    allocation: Option<Arc<Allocation>>,
+}
+
+/// A box in an array.
+#[derive(Clone)]
+pub struct Window {
+    pub array: Arc<Array>,
+    /// The first coordinate is in bytes, and may split an element.
+    pub origin: [usize; 3],
+    /// Whether those are the bytes of the program's elements, and the stored ones differ.
+    pub converted: bool,
+}
+
+impl Linear {
+    /// `role` names the side in the log.
+    pub fn new(
+        address: usize,
+        claim: Claim,
+        layout: Layout,
+        extent: Extent,
+        role: &str,
+    ) -> Result<Self> {
+        ensure!(address != 0, INVALID_VALUE, "the {role} is null");
+        let [x, y, z] = layout.origin;
+        let pitch = stride(layout.pitch, x, extent.width).ok_or_else(|| {
+            let (width, pitch) = (extent.width, layout.pitch);
+            error!(
+                INVALID_VALUE,
+                "{width} bytes at {x} do not fit the {role}'s pitch of {pitch}"
+            )
+        })?;
+        let rows = stride(layout.rows, y, extent.height).ok_or_else(|| {
+            let (height, rows) = (extent.height, layout.rows);
+            error!(
+                INVALID_VALUE,
+                "{height} rows at {y} do not fit the {role}'s height of {rows}"
+            )
+        })?;
+        let offset_of = |[x, y, z]: [usize; 3]| {
+            z.checked_mul(rows)?
+                .checked_add(y)?
+                .checked_mul(pitch)?
+                .checked_add(x)
+        };
+        let bounds = || {
+            let start = offset_of([x, y, z])?;
+            let end = start.checked_add(offset_of([
+                extent.width,
+                extent.height - 1,
+                extent.depth - 1,
+            ])?)?;
+            address.checked_add(end).and(Some((start, end)))
+        };
+        let Some((start, end)) = bounds() else {
+            bail!(
+                INVALID_VALUE,
+                "the {role}'s size overflows the address space"
+            );
+        };
+        let (base, allocation) = match memory::find(address) {
+            Some(found) => {
+                let (offset, bytes) = (found.offset, found.allocation.bytes);
+                ensure!(
+                    end <= bytes - offset,
+                    INVALID_VALUE,
+                    "the {role} needs {end} bytes from offset {offset} of an allocation of {bytes}"
+                );
+                (found.host_address(), Some(found.allocation))
+            }
+            None => {
+                ensure!(
+                    claim == Claim::Any,
+                    INVALID_VALUE,
+                    "the {role}, {address:#x}, is not in any live allocation"
+                );
+                check_pageable(address + start, address + end, role)?;
+                (address, None)
+            }
+        };
+        // HIP checks strides even where there is nothing to stride over.
+        let one_row = extent.height == 1 && extent.depth == 1;
+        Ok(Self {
+            address: base + start,
+            pitch: if one_row { extent.width } else { pitch },
+            rows: if extent.depth == 1 {
+                extent.height
+            } else {
+                rows
+            },
+            residence: allocation
+                .as_ref()
+                .map_or(Residence::Pageable, |a| a.residence),
+            allocation,
+        })
+    }
+
+    /// A tightly packed box in the driver's own memory.
+    ///
+    /// # Safety
+    /// The memory is of that kind, holds `extent`, and outlives the work that uses it.
+    pub unsafe fn temporary(address: usize, residence: Residence, extent: Extent) -> Self {
+        Self {
+            address,
+            pitch: extent.width,
+            rows: extent.height,
+            residence,
+            allocation: None,
+        }
+    }
+
+    pub fn address(&self) -> usize {
+        self.address
+    }
+
+    /// The part of the box that starts at `origin`.
+    pub fn at(&self, origin: [usize; 3]) -> Self {
+        Self {
+            address: self.address_of(origin),
+            ..self.clone()
+        }
+    }
+
+    fn address_of(&self, [x, y, z]: [usize; 3]) -> usize {
+        self.address + (z * self.rows + y) * self.pitch + x
+    }
+
+    pub fn is_contiguous(&self, extent: Extent) -> bool {
+        (extent.height == 1 || self.pitch == extent.width)
+            && (extent.depth == 1 || self.pitch * self.rows == extent.width * extent.height)
+    }
+
+    /// Workaround *whole elements*: HIP's image copies divide offsets and pitches by the element
+    /// size, and silently drop the remainder.
+    pub(super) fn suits_elements_of(&self, bytes: usize) -> bool {
+        self.address.is_multiple_of(bytes.min(4)) && self.pitch.is_multiple_of(bytes)
+    }
+
+    pub fn synchronous_call_waits(&self) -> bool {
+        let asked = |allocation: &Arc<Allocation>| allocation.sync_memops.load(Ordering::Relaxed);
+        self.residence != Residence::Device || self.allocation.as_ref().is_some_and(asked)
+    }
+
+    /// Copies on the CPU. Neither box is in device memory.
+    pub(super) fn copy_on_host(&self, src: &Self, extent: Extent) {
+        let whole = self.is_contiguous(extent) && src.is_contiguous(extent);
+        let extent = if whole {
+            Extent::line(extent.bytes())
+        } else {
+            extent
+        };
+        for z in 0..extent.depth {
+            for y in 0..extent.height {
+                let (to, from) = (self.address_of([0, y, z]), src.address_of([0, y, z]));
+                // SAFETY: both rows are valid host memory, as their constructors established.
+                unsafe { std::ptr::copy(from as *const u8, to as *mut u8, extent.width) };
+            }
+        }
+    }
+}
+
+/// The distance between rows or slices that each hold `count` items from `start`.
+fn stride(given: usize, start: usize, count: usize) -> Option<usize> {
+    match given {
+        0 => Some(count),
+        _ => (start.checked_add(count)? <= given).then_some(given),
+    }
+}
+
+/// NVIDIA's driver would crash on these; an error is kinder.
+fn check_pageable(start: usize, end: usize, role: &str) -> Result {
+    let on_device = |allocation: &Allocation| allocation.residence == Residence::Device;
+    ensure!(
+        os::is_mapped(start, end - start) && memory::overlapping(start, end, on_device).is_none(),
+        INVALID_VALUE,
+        "the {role}, {start:#x} to {end:#x}, is neither a live allocation nor host memory"
+    );
+    Ok(())
+}
+
+impl Window {
+    pub fn new(array: Arc<Array>, origin: [usize; 3], extent: Extent, role: &str) -> Result<Self> {
+        let (size, wanted) = (array.size(), extent.as_array());
+        ensure!(
+            (0..3).all(|axis| origin[axis] <= size[axis] && wanted[axis] <= size[axis] - origin[axis]),
+            INVALID_VALUE,
+            "{wanted:?} at {origin:?} does not fit the {role} array's {size:?} (bytes, rows, slices)"
+        );
+        let converted = array.format.converted;
+        Ok(Self {
+            array,
+            origin,
+            converted,
+        })
+    }
+
+    pub(super) fn element_bytes(&self) -> usize {
+        let format = self.array.format;
+        if self.converted {
+            format.element_bytes()
+        } else {
+            format.stored.element_bytes()
+        }
+    }
+
+    pub(super) fn has_whole_elements(&self, extent: Extent) -> bool {
+        let element = self.element_bytes();
+        self.origin[0].is_multiple_of(element) && extent.width.is_multiple_of(element)
+    }
+
+    /// The smallest box of whole elements around this one, and where this one starts in it.
+    pub(super) fn widened(&self, extent: Extent) -> (Self, Extent, [usize; 3]) {
+        let element = self.element_bytes();
+        let lead = self.origin[0] % element;
+        let mut window = self.clone();
+        window.origin[0] -= lead;
+        let width = (lead + extent.width).next_multiple_of(element);
+        (window, Extent { width, ..extent }, [lead, 0, 0])
+    }
+}
+
+impl Side {
+    pub(super) fn synchronous_call_waits(&self) -> bool {
+        matches!(self, Self::Linear(linear) if linear.synchronous_call_waits())
+    }
+
+    /// The part of the box that starts at `origin`.
+    pub(super) fn at(&self, origin: [usize; 3]) -> Self {
+        match self {
+            Self::Linear(linear) => Self::Linear(linear.at(origin)),
+            Self::Array(window) => Self::Array(Window {
+                origin: std::array::from_fn(|axis| window.origin[axis] + origin[axis]),
+                ..window.clone()
+            }),
+        }
+    }
+
+    pub(super) fn endpoint(&self) -> Endpoint<'_> {
+        match *self {
+            Self::Linear(Linear {
+                address,
+                pitch,
+                rows,
+                ..
+            }) => Endpoint::Linear {
+                address,
+                pitch,
+                rows,
+            },
+            Self::Array(ref window) => Endpoint::Image(&window.array.image, window.origin),
+        }
+    }
+}

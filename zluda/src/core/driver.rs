@@ -1,0 +1,93 @@
+//! The driver's life in a process: not started, running, inherited by a fork, or past exit.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use hip_sys::Rocm;
+use kernels::Compiler;
+
+use super::device::Device;
+use super::format::PackedFormats;
+use crate::error::{Error, Report, Result};
+use crate::{hip, os};
+
+/// What `cuDriverGetVersion` reports.
+pub const VERSION: i32 = 13000;
+
+const NOT_STARTED: u8 = 0;
+const RUNNING: u8 = 1;
+const FORKED: u8 = 2;
+const EXITED: u8 = 3;
+
+static PHASE: AtomicU8 = AtomicU8::new(NOT_STARTED);
+static DRIVER: OnceLock<Result<Driver>> = OnceLock::new();
+
+pub struct Driver {
+    pub devices: Vec<Device>,
+    pub packed_formats: PackedFormats,
+    compiler: Option<Compiler>,
+}
+
+/// Starts the driver once. Every later call gets the first one's answer.
+pub fn start() -> Result {
+    if PHASE.load(Ordering::Acquire) != NOT_STARTED {
+        return running();
+    }
+    DRIVER
+        .get_or_init(Driver::new)
+        .as_ref()
+        .map_err(Error::clone)?;
+    let _ = PHASE.compare_exchange(NOT_STARTED, RUNNING, Ordering::AcqRel, Ordering::Acquire);
+    Ok(())
+}
+
+#[inline]
+pub fn running() -> Result {
+    match PHASE.load(Ordering::Acquire) {
+        RUNNING => Ok(()),
+        NOT_STARTED => bail!(NOT_INITIALIZED, "cuInit has not succeeded"),
+        FORKED => bail!(
+            NOT_INITIALIZED,
+            "this process was forked after cuInit, and cannot use its parent's GPU"
+        ),
+        _ => Err(error!(DEINITIALIZED, "the process is exiting").reported(Report::Never)),
+    }
+}
+
+pub fn get() -> Result<&'static Driver> {
+    let driver = DRIVER.get().and_then(|started| started.as_ref().ok());
+    driver.ok_or_else(|| error!(NOT_INITIALIZED, "cuInit has not succeeded"))
+}
+
+impl Driver {
+    fn new() -> Result<Self> {
+        extern "C" fn forked() {
+            PHASE.store(FORKED, Ordering::Release);
+        }
+        extern "C" fn exited() {
+            PHASE.store(EXITED, Ordering::Release);
+        }
+
+        let packed_formats = PackedFormats::from_environment()?;
+        let rocm = Rocm::find().map_err(|cause| error!(NO_DEVICE, "{cause}"))?;
+        let devices = hip::start(&rocm)?.into_iter().map(Device::new);
+        let devices = devices.collect::<Result<_>>()?;
+        // Registered after HIP's own handlers, so that calls stop before HIP is torn down.
+        os::at_exit(exited);
+        os::in_forked_child(forked);
+        Ok(Self {
+            devices,
+            packed_formats,
+            compiler: os::compile_child().map(|child| Compiler::new(rocm.comgr_library(), child)),
+        })
+    }
+
+    pub fn compiler(&self) -> Result<&Compiler> {
+        self.compiler.as_ref().ok_or_else(|| {
+            error!(
+                JIT_COMPILER_NOT_FOUND,
+                "cannot find the driver's own file, which it runs to compile kernels"
+            )
+        })
+    }
+}

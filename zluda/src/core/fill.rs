@@ -1,0 +1,77 @@
+//! Memsets.
+
+use super::copy::{Claim, Extent, Layout, Linear, Route, Side};
+use super::device::Device;
+use super::memory::Residence;
+use crate::error::Result;
+use crate::hip::{Pattern, Queue};
+
+#[derive(Clone)]
+pub struct Fill {
+    pub target: Linear,
+    pattern: Pattern,
+    extent: Extent,
+}
+
+impl Fill {
+    /// `width` counts elements. Neither it nor `height` is 0.
+    pub fn new(
+        address: usize,
+        pitch: usize,
+        pattern: Pattern,
+        width: usize,
+        height: usize,
+    ) -> Result<Self> {
+        let element = pattern.bytes();
+        let Some(row_bytes) = width.checked_mul(element) else {
+            bail!(INVALID_VALUE, "{width} elements overflow the address space");
+        };
+        // With one row, NVIDIA's driver does not look at the pitch.
+        let pitch = if height == 1 { row_bytes } else { pitch };
+        ensure!(
+            address.is_multiple_of(element) && pitch.is_multiple_of(element),
+            INVALID_VALUE,
+            "the address and the pitch must be multiples of {element}"
+        );
+        ensure!(
+            pitch >= row_bytes,
+            INVALID_VALUE,
+            "rows of {row_bytes} bytes exceed the pitch of {pitch}"
+        );
+        let (layout, extent) = (
+            Layout {
+                pitch,
+                ..Layout::default()
+            },
+            Extent::plane(row_bytes, height),
+        );
+        let target = Linear::new(address, Claim::Device, layout, extent, "destination")?;
+        Ok(Self {
+            target,
+            pattern,
+            extent,
+        })
+    }
+
+    pub fn run(&self, device: &Device, queue: Queue) -> Result {
+        let Self {
+            target,
+            pattern,
+            extent,
+        } = self;
+        if target.residence == Residence::Device && target.is_contiguous(*extent) {
+            return queue.fill(target.address(), *pattern, extent.bytes());
+        }
+        // HIP's 2D fill takes only bytes, and its fill of host memory waits (see *no host blits*).
+        // Copying from a filled buffer has neither fault.
+        let route = Route { device, queue };
+        let mut pieces = extent.pieces().peekable();
+        let largest = pieces.peek().map_or(*extent, |(_, piece)| *piece);
+        let (_loan, filled) = route.temporary(Residence::Device, largest)?;
+        queue.fill(filled.address(), *pattern, largest.bytes())?;
+        let filled = Side::Linear(filled);
+        pieces.try_for_each(|(origin, piece)| {
+            route.copy(&Side::Linear(target.at(origin)), &filled, piece)
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! What the driver keeps for each of the program's threads.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Weak};
+
+use super::context::Context;
+use super::handle::Handle;
+use super::stream::{Kind, Stream};
+use crate::error::Result;
+use crate::os;
+
+struct State {
+    /// Handles rather than contexts: one that is destroyed stays on the stack.
+    contexts: Vec<Handle<Context>>,
+    /// The per-thread stream of each context, which owns it.
+    streams: Vec<Weak<Stream>>,
+}
+
+const EMPTY: State = State {
+    contexts: Vec::new(),
+    streams: Vec::new(),
+};
+
+thread_local! {
+    // No destructor: it would run before the exit handlers, which still need their context.
+    static STATE: ManuallyDrop<RefCell<State>> = const { ManuallyDrop::new(RefCell::new(EMPTY)) };
+    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+fn change<R>(action: impl FnOnce(&mut State) -> R) -> R {
+    extern "C" fn thread_ended(_: *mut c_void) {
+        let state = STATE.with(|state| state.replace(EMPTY));
+        let streams = state.streams.iter().filter_map(Weak::upgrade);
+        streams.for_each(|stream| stream.retire());
+    }
+    os::at_thread_end(thread_ended);
+    STATE.with(|state| action(&mut state.borrow_mut()))
+}
+
+#[inline]
+pub fn current_context() -> Option<Handle<Context>> {
+    STATE.with(|state| state.borrow().contexts.last().copied())
+}
+
+pub fn push_context(context: Handle<Context>) {
+    change(|state| state.contexts.push(context));
+}
+
+pub fn pop_context() -> Option<Handle<Context>> {
+    STATE.with(|state| state.borrow_mut().contexts.pop())
+}
+
+/// This thread's stream in `context`, made on first use.
+pub fn stream(context: &Arc<Context>) -> Result<Arc<Stream>> {
+    let existing = STATE.with(|state| {
+        let state = state.borrow();
+        let mut streams = state.streams.iter().filter_map(Weak::upgrade);
+        streams.find(|stream| Arc::ptr_eq(&stream.context, context))
+    });
+    if let Some(stream) = existing {
+        return Ok(stream);
+    }
+    let stream = Stream::new(context, Kind::Blocking, 0)?;
+    change(|state| {
+        state.streams.retain(|stream| stream.strong_count() > 0);
+        state.streams.push(Arc::downgrade(&stream));
+    });
+    Ok(stream)
+}
+
+/// Runs one of the program's stream callbacks.
+pub fn run_callback(callback: impl FnOnce()) {
+    IN_CALLBACK.set(true);
+    callback();
+    IN_CALLBACK.set(false);
+}
+
+/// A callback holds up its stream and all other callbacks, so its wait for the GPU may never end.
+#[inline]
+pub fn may_wait() -> Result {
+    ensure!(
+        !IN_CALLBACK.get(),
+        NOT_PERMITTED,
+        "a stream's host function or callback must not use the GPU"
+    );
+    Ok(())
+}

@@ -1,0 +1,257 @@
+//! HIP's streams and events, and the work that can be put on a stream.
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::null_mut;
+use std::time::{Duration, Instant};
+
+use cuda_types::CUresult;
+use hip_sys::hip::*;
+
+use super::{Gpu, Image, status};
+use crate::error::Result;
+
+/// A non-blocking HIP stream.
+///
+/// Workaround *immortal queues*: it is never destroyed, only reused. Destroying one waits for its
+/// work, and HIP goes on reading it whenever an event that was recorded on it is queried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Queue {
+    handle: usize,
+    pub gpu: Gpu,
+}
+
+/// One end of a rectangular copy.
+#[derive(Clone, Copy)]
+pub enum Endpoint<'a> {
+    /// In memory that HIP has allocated or registered. A slice has `rows` rows.
+    Linear {
+        address: usize,
+        pitch: usize,
+        rows: usize,
+    },
+    /// The first coordinate is in bytes.
+    Image(&'a Image, [usize; 3]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    Byte(u8),
+    Half(u16),
+    Word(u32),
+}
+
+impl Pattern {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Byte(_) => 1,
+            Self::Half(_) => 2,
+            Self::Word(_) => 4,
+        }
+    }
+}
+
+/// A value that a stream writes or waits for.
+#[derive(Clone, Copy, Debug)]
+pub enum Word {
+    Narrow(u32),
+    Wide(u64),
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum Comparison {
+    AtLeast = hipStreamWaitValueGte,
+    Equal = hipStreamWaitValueEq,
+    And = hipStreamWaitValueAnd,
+    Nor = hipStreamWaitValueNor,
+}
+
+impl Queue {
+    pub fn new(gpu: Gpu, priority: i32) -> Result<Self> {
+        let mut handle = null_mut();
+        let flags = hipStreamNonBlocking;
+        gpu.select()?;
+        // SAFETY: the place is valid.
+        unsafe { call!(hipStreamCreateWithPriority(&mut handle, flags, priority)) }?;
+        let handle = handle as usize;
+        Ok(Self { handle, gpu })
+    }
+
+    pub(super) fn raw(self) -> hipStream_t {
+        self.handle as hipStream_t
+    }
+
+    pub fn is_idle(self) -> Result<bool> {
+        // SAFETY: the stream lives for ever.
+        readiness(unsafe { call!(hipStreamQuery(self.raw())) })
+    }
+
+    pub fn synchronize(self) -> Result {
+        // SAFETY: the stream lives for ever.
+        unsafe { call!(hipStreamSynchronize(self.raw())) }
+    }
+
+    /// Holds later work until the marker's present recording is reached.
+    pub fn wait_for(self, marker: &Marker) -> Result {
+        // SAFETY: both handles are live.
+        unsafe { call!(hipStreamWaitEvent(self.raw(), marker.raw(), 0)) }
+    }
+
+    /// Has HIP's callback thread run `function` in stream order.
+    pub fn call_back<F: FnOnce() + Send + 'static>(self, function: F) -> Result {
+        unsafe extern "C" fn run<F: FnOnce()>(boxed: *mut c_void) {
+            // SAFETY: HIP calls this once, with the box below.
+            let function = unsafe { Box::from_raw(boxed.cast::<F>()) };
+            let _ = catch_unwind(AssertUnwindSafe(function));
+        }
+        let boxed = Box::into_raw(Box::new(function));
+        // SAFETY: `run` takes the box over; if HIP refuses, it has not seen the box.
+        unsafe {
+            call!(hipLaunchHostFunc(self.raw(), Some(run::<F>), boxed.cast()))
+                .inspect_err(|_| drop(Box::from_raw(boxed)))
+        }
+    }
+
+    /// # Safety
+    /// A range that HIP does not know is host memory that stays valid until the copy is done.
+    pub unsafe fn copy_bytes(self, dst: usize, src: usize, bytes: usize) -> Result {
+        let (dst, src) = (dst as *mut c_void, src as *const c_void);
+        let kind = hipMemcpyKind::hipMemcpyDefault;
+        // SAFETY: HIP checks the ranges that it knows, and the caller answers for the others.
+        unsafe { call!(hipMemcpyAsync(dst, src, bytes, kind, self.raw())) }
+    }
+
+    /// Copies `size[0]` bytes of each of `size[1]` rows of `size[2]` slices.
+    pub fn copy_box(self, dst: Endpoint, src: Endpoint, size: [usize; 3]) -> Result {
+        let mut copy = HIP_MEMCPY3D::default();
+        macro_rules! describe {
+            ($side:ident) => {
+                pastey::paste!(match $side {
+                    Endpoint::Linear { address, pitch, rows } => {
+                        copy.[<$side MemoryType>] = hipMemoryType::hipMemoryTypeDevice;
+                        copy.[<$side Device>] = address as *mut c_void;
+                        (copy.[<$side Pitch>], copy.[<$side Height>]) = (pitch, rows);
+                    }
+                    Endpoint::Image(image, origin) => {
+                        copy.[<$side MemoryType>] = hipMemoryType::hipMemoryTypeArray;
+                        copy.[<$side Array>] = image.raw();
+                        [copy.[<$side XInBytes>], copy.[<$side Y>], copy.[<$side Z>]] = origin;
+                    }
+                })
+            };
+        }
+        describe!(dst);
+        describe!(src);
+        [copy.WidthInBytes, copy.Height, copy.Depth] = size;
+        // SAFETY: HIP looks device addresses up, and keeps what it finds alive during the copy.
+        unsafe { call!(hipDrvMemcpy3DAsync(&copy, self.raw())) }
+    }
+
+    pub fn fill(self, address: usize, pattern: Pattern, bytes: usize) -> Result {
+        let (to, count, on) = (address as *mut c_void, bytes / pattern.bytes(), self.raw());
+        // SAFETY: HIP refuses a range that is not within memory that it knows.
+        unsafe {
+            match pattern {
+                Pattern::Byte(value) => call!(hipMemsetD8Async(to, value, count, on)),
+                Pattern::Half(value) => call!(hipMemsetD16Async(to, value, count, on)),
+                Pattern::Word(value) => call!(hipMemsetD32Async(to, value as i32, count, on)),
+            }
+        }
+    }
+
+    pub fn write_value(self, address: usize, value: Word) -> Result {
+        let (on, to) = (self.raw(), address as *mut c_void);
+        // SAFETY: HIP refuses an address that it does not know.
+        unsafe {
+            match value {
+                Word::Narrow(value) => call!(hipStreamWriteValue32(on, to, value, 0)),
+                Word::Wide(value) => call!(hipStreamWriteValue64(on, to, value, 0)),
+            }
+        }
+    }
+
+    pub fn wait_for_value(self, address: usize, comparison: Comparison, value: Word) -> Result {
+        let (on, at, how) = (self.raw(), address as *mut c_void, comparison as u32);
+        // SAFETY: HIP refuses an address that it does not know.
+        unsafe {
+            match value {
+                Word::Narrow(value) => call!(hipStreamWaitValue32(on, at, value, how, !0)),
+                Word::Wide(value) => call!(hipStreamWaitValue64(on, at, value, how, !0)),
+            }
+        }
+    }
+}
+
+/// A HIP event: a point on a queue.
+pub struct Marker(usize);
+
+impl Marker {
+    /// Marks the present end of `queue`.
+    pub fn at_end_of(queue: Queue, timed: bool) -> Result<Self> {
+        let flags = if timed {
+            hipEventDefault
+        } else {
+            hipEventDisableTiming
+        };
+        let mut handle = null_mut();
+        queue.gpu.select()?;
+        // SAFETY: the place is valid.
+        unsafe { call!(hipEventCreateWithFlags(&mut handle, flags)) }?;
+        let mut marker = Self(handle as usize);
+        marker.move_to_end_of(queue)?;
+        Ok(marker)
+    }
+
+    fn raw(&self) -> hipEvent_t {
+        self.0 as hipEvent_t
+    }
+
+    pub fn move_to_end_of(&mut self, queue: Queue) -> Result {
+        // SAFETY: both handles are live.
+        unsafe { call!(hipEventRecord(self.raw(), queue.raw())) }
+    }
+
+    pub fn is_reached(&self) -> Result<bool> {
+        // SAFETY: the handle is live.
+        readiness(unsafe { call!(hipEventQuery(self.raw())) })
+    }
+
+    /// Workaround *polled events*: `hipEventSynchronize` keeps the event locked while it waits, so
+    /// another thread could neither query it nor have a stream wait for it.
+    ///
+    /// Each sleep is a small part of the time waited so far, which bounds the added latency.
+    pub fn wait(&self, spin: bool) -> Result {
+        const SPIN: Duration = Duration::from_micros(200);
+        const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+        let start = Instant::now();
+        while !self.is_reached()? {
+            match start.elapsed() {
+                waited if spin && waited < SPIN => std::thread::yield_now(),
+                waited => std::thread::sleep((waited / 32).min(LONGEST_SLEEP)),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn milliseconds_until(&self, end: &Self) -> Result<f32> {
+        let mut time = 0.0;
+        // SAFETY: the place is valid and both handles are live.
+        unsafe { call!(hipEventElapsedTime(&mut time, self.raw(), end.raw())) }?;
+        Ok(time)
+    }
+}
+
+impl Drop for Marker {
+    fn drop(&mut self) {
+        // SAFETY: we own the event. Waits already queued do not refer to it.
+        status::released(unsafe { call!(hipEventDestroy(self.raw())) });
+    }
+}
+
+fn readiness(result: Result) -> Result<bool> {
+    match result {
+        Err(error) if error.code == CUresult::CUDA_ERROR_NOT_READY => Ok(false),
+        other => other.map(|()| true),
+    }
+}

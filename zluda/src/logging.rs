@@ -1,0 +1,68 @@
+//! The log: one line for each event on standard error, filtered by `REDSHIM_LOG`.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::panic::Location;
+use std::sync::Once;
+
+use cuda_types::CUresult;
+use log::{Level, LevelFilter};
+use parking_lot::Mutex;
+
+use crate::error::{Error, Report};
+
+/// Past this many different reports, further ones are debug lines, so that memory stays bounded.
+const MAX_REPORTS: usize = 4096;
+
+struct StandardError;
+
+impl log::Log for StandardError {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.level() <= log::max_level()
+    }
+
+    fn log(&self, record: &log::Record) {
+        // One write, so that threads' lines do not mix. The program may have closed the stream.
+        let line = format!("redshim: {}\n", record.args());
+        let _ = std::io::stderr().write_all(line.as_bytes());
+    }
+
+    fn flush(&self) {}
+}
+
+/// Reads `REDSHIM_LOG` on the first call into the library, since nothing may run at load time.
+#[inline]
+pub fn start() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let setting = std::env::var("REDSHIM_LOG").unwrap_or_default();
+        let level = setting.trim().parse();
+        let _ = log::set_logger(&StandardError);
+        log::set_max_level(*level.as_ref().unwrap_or(&LevelFilter::Warn));
+        if level.is_err() && !setting.is_empty() {
+            log::warn!("REDSHIM_LOG={setting} is not off, error, warn, info, debug or trace");
+        }
+    });
+}
+
+pub fn code_name(code: CUresult) -> &'static str {
+    let name = code.text().and_then(|(name, _)| name.to_str().ok());
+    name.unwrap_or("an unknown code")
+}
+
+/// Logs why a call failed: as a warning the first time, and as a debug line after that.
+#[cold]
+pub fn report(symbol: &'static str, error: &Error) {
+    static SEEN: Mutex<BTreeSet<(&str, &Location, String)>> = Mutex::new(BTreeSet::new());
+    let Some(cause) = &error.cause else { return };
+    let is_new = |text: &str| {
+        let mut seen = SEEN.lock();
+        seen.len() < MAX_REPORTS && seen.insert((symbol, cause.check, text.to_owned()))
+    };
+    let level = match cause.report {
+        Report::Once if is_new("") => Level::Warn,
+        Report::EachText if is_new(&cause.text) => Level::Warn,
+        _ => Level::Debug,
+    };
+    log::log!(level, "{symbol}: {}: {}", code_name(error.code), cause.text);
+}

@@ -1,0 +1,117 @@
+use std::ffi::{CStr, OsStr, c_void};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use kernels::ChildCommand;
+
+const PAGE: usize = 4096;
+
+pub fn path_from(text: &CStr) -> PathBuf {
+    OsStr::from_bytes(text.to_bytes()).into()
+}
+
+/// Runs `handler` at exit: after those registered later, and before those registered so far.
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the library is never unloaded, so the handler stays valid.
+    unsafe { libc::atexit(handler) };
+}
+
+pub fn in_forked_child(handler: extern "C" fn()) {
+    // SAFETY: as in `at_exit`.
+    unsafe { libc::pthread_atfork(None, None, Some(handler)) };
+}
+
+/// Runs `handler`, which must always be the same one, when this thread ends. Unlike a thread-local's
+/// destructor it does not run ahead of the process's exit handlers, which may still call us.
+pub fn at_thread_end(handler: extern "C" fn(*mut c_void)) {
+    static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
+    let key = KEY.get_or_init(|| {
+        let mut key = 0;
+        // SAFETY: `key` is a valid place, and the handler stays loaded.
+        (unsafe { libc::pthread_key_create(&mut key, Some(handler)) } == 0).then_some(key)
+    });
+    if let Some(key) = *key {
+        // SAFETY: the key exists. Any value but null has the handler run, and none is read.
+        unsafe { libc::pthread_setspecific(key, std::ptr::dangling()) };
+    }
+}
+
+/// Whether every page of a range that does not wrap is mapped in this process.
+pub fn is_mapped(address: usize, bytes: usize) -> bool {
+    let start = address & !(PAGE - 1);
+    let Some(length) = (address - start + bytes).checked_next_multiple_of(PAGE) else {
+        return false;
+    };
+    // SAFETY: MS_ASYNC only looks the range up.
+    let status = unsafe { libc::msync(start as *mut c_void, length, libc::MS_ASYNC) };
+    status == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::ENOMEM)
+}
+
+/// Writes what a kernel printed through C's streams, so that it stays in order with the host's own.
+pub fn print_for_program(output: &kernels::Output) {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+        static stderr: *mut libc::FILE;
+    }
+    // SAFETY: libc keeps both pointers valid, and `fwrite` locks the stream.
+    unsafe {
+        for (text, stream) in [(&output.stdout, stdout), (&output.stderr, stderr)] {
+            if !text.is_empty() {
+                libc::fwrite(text.as_ptr().cast(), 1, text.len(), stream);
+                libc::fflush(stream);
+            }
+        }
+    }
+}
+
+/// The command that starts a compile child: the dynamic loader, running this very library.
+/// A preloaded library thus needs no other file.
+pub fn compile_child() -> Option<ChildCommand> {
+    // SAFETY: the name is terminated. Only the loader defines it.
+    let in_loader = unsafe { libc::dlsym(libc::RTLD_DEFAULT, c"__tls_get_addr".as_ptr()) };
+    Some(ChildCommand {
+        program: file_holding(in_loader)?,
+        args: vec![file_holding(child_main as *const c_void)?.into()],
+    })
+}
+
+/// The absolute path of the library that holds `address`, even if the program has since changed
+/// its directory.
+fn file_holding(address: *const c_void) -> Option<PathBuf> {
+    const RTLD_DL_LINKMAP: i32 = 2;
+    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+    let mut library = std::ptr::null_mut();
+    // SAFETY: both places are valid, and on success `info` is filled with a terminated name.
+    let name = unsafe {
+        if libc::dladdr1(address, info.as_mut_ptr(), &mut library, RTLD_DL_LINKMAP) == 0 {
+            return None;
+        }
+        path_from(CStr::from_ptr(info.assume_init().dli_fname))
+    };
+    if name.is_absolute() {
+        return Some(name);
+    }
+    let mut origin = [0u8; libc::PATH_MAX as usize];
+    // SAFETY: a link map is a handle, and the buffer has the size that `dlinfo` asks for.
+    unsafe { libc::dlinfo(library, libc::RTLD_DI_ORIGIN, origin.as_mut_ptr().cast()) };
+    Some(path_from(CStr::from_bytes_until_nul(&origin).ok()?).join(name.file_name()?))
+}
+
+extern "C" fn child_main() -> ! {
+    let status = std::panic::catch_unwind(kernels::child::serve).unwrap_or(1);
+    // SAFETY: the process is ours, and its reply is written.
+    unsafe { libc::_exit(status) }
+}
+
+// The library's ELF entry point. The loader has set up libc; a call needs only an aligned stack.
+std::arch::global_asm!(
+    ".globl redshim_compile_child",
+    ".hidden redshim_compile_child",
+    "redshim_compile_child:",
+    "xor ebp, ebp",
+    "and rsp, -16",
+    "call {main}",
+    main = sym child_main,
+);
