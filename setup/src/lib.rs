@@ -1,0 +1,123 @@
+//! Installs conda-forge's packages into the user's cache folder.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use hip_sys::{INSTALLED_VERSION, Rocm};
+
+const CONDA_CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
+const RATTLER: &str = "py-rattler>=0.20,<1";
+
+/// The ROCm that the driver will find, installed first if there is none.
+pub fn rocm() -> Result<Rocm> {
+    let own = hip_sys::installed_prefix();
+    match Rocm::find() {
+        Ok(rocm) if Some(rocm.prefix()) != own.as_deref() => return Ok(rocm),
+        // Installing one would not help: the driver looks nowhere else.
+        Err(absent)
+            if std::env::var_os("REDSHIM_ROCM").is_some_and(|prefix| !prefix.is_empty()) =>
+        {
+            bail!("REDSHIM_ROCM names no ROCm; unset it to have one installed.\n{absent}")
+        }
+        _ => {}
+    }
+    let hip = format!("hip-runtime-amd={INSTALLED_VERSION}");
+    install(
+        &own.context("there is no home folder to install HIP in")?,
+        &[&hip, "rocm-device-libs"],
+    )?;
+    Ok(Rocm::find()?)
+}
+
+/// Makes `prefix` hold the packages, unless it does. An interrupted installation is redone.
+pub fn install(prefix: &Path, packages: &[&str]) -> Result<()> {
+    let (receipt, wanted) = (prefix.join("installed-by-redshim"), packages.join(" "));
+    let is_done = || fs::read_to_string(&receipt).is_ok_and(|installed| installed == wanted);
+    if is_done() {
+        return Ok(());
+    }
+    let folder = prefix.parent().context("the prefix has no parent")?;
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("install.lock")));
+    let lock = lock.with_context(|| format!("cannot write to {}", folder.display()))?;
+    lock.lock()?;
+    if is_done() {
+        return Ok(());
+    }
+    eprintln!(
+        "redshim: installing {wanted} from conda-forge into {}",
+        prefix.display()
+    );
+    // Conda's packages record their prefix, so they cannot be installed aside and then moved.
+    let _ = fs::remove_dir_all(prefix);
+    let result = with_conda_client(prefix, packages).or_else(|cause| {
+        eprintln!("redshim: {cause:#}; using py-rattler instead");
+        let _ = fs::remove_dir_all(prefix);
+        with_rattler(prefix, packages, folder)
+    });
+    result.inspect_err(|_| _ = fs::remove_dir_all(prefix))?;
+    Ok(fs::write(&receipt, &wanted)?)
+}
+
+fn with_conda_client(prefix: &Path, packages: &[&str]) -> Result<()> {
+    let runs = |client: &&str| {
+        let probe = Command::new(client).arg("--version").output();
+        !probe.is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    };
+    let client = CONDA_CLIENTS
+        .into_iter()
+        .find(runs)
+        .context("no conda client is on PATH")?;
+    let options = [
+        "create",
+        "--yes",
+        "--override-channels",
+        "--channel",
+        "conda-forge",
+        "--prefix",
+    ];
+    run(Command::new(client)
+        .args(options)
+        .arg(prefix)
+        .args(packages))
+}
+
+fn with_rattler(prefix: &Path, packages: &[&str], folder: &Path) -> Result<()> {
+    let work = tempfile::tempdir_in(folder)?;
+    let (modules, environment) = (work.path().join("modules"), work.path().join("venv"));
+    // Some distributions' Python has venv but no pip.
+    let has_pip = Command::new("python3")
+        .args(["-m", "pip", "--version"])
+        .output();
+    let python = if has_pip.context("cannot run python3")?.status.success() {
+        "python3".into()
+    } else {
+        run(Command::new("python3")
+            .args(["-m", "venv"])
+            .arg(&environment))?;
+        environment.join("bin/python3")
+    };
+    run(Command::new(&python)
+        .args(["-m", "pip", "install", "--quiet", RATTLER, "--target"])
+        .arg(&modules))?;
+    run(Command::new(&python)
+        .args(["-c", include_str!("install.py")])
+        .args([prefix, &work.path().join("cache")])
+        .args(packages)
+        .current_dir(work.path())
+        .env("PYTHONPATH", &modules))
+}
+
+/// Shows the command's progress, all on standard error.
+fn run(command: &mut Command) -> Result<()> {
+    let name = command.get_program().display().to_string();
+    let status = command
+        .stdin(Stdio::null())
+        .stdout(std::io::stderr())
+        .status();
+    let status = status.with_context(|| format!("cannot run {name}"))?;
+    ensure!(status.success(), "{name} failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! `redshim compile`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use hip_sys::Rocm;
+use kernels::{ChildCommand, Compiler, Source};
+
+/// The hidden command with which this program is its own compile child.
+pub const CHILD_COMMAND: &str = "compile-child";
+
+pub fn compile(file: &Path, arch: &str, output: &Path) -> Result<()> {
+    let name = || file.display().to_string();
+    let image = std::fs::read(file).with_context(|| format!("cannot read {}", name()))?;
+    let source = Source::from_bytes(&image).with_context(name)?;
+    let child = ChildCommand {
+        program: std::env::current_exe().context("cannot find this program's own file")?,
+        args: vec![CHILD_COMMAND.into()],
+    };
+    let compiler = Compiler::new(Rocm::find()?.comgr_library(), child);
+    let code_object = compiler.compile(&source, arch).with_context(name)?;
+    std::fs::write(output, code_object)
+        .with_context(|| format!("cannot write {}", output.display()))
+}

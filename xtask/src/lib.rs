@@ -1,0 +1,101 @@
+//! What the project's commands and its tests share: CUDA's headers, and C programs built on them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The oldest `cuda.h` that has all that the tests use.
+const OLDEST_HEADERS: u32 = 12080;
+
+pub fn repository() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let name = command.get_program().display().to_string();
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {name}"))?;
+    ensure!(status.success(), "{name} failed ({status})");
+    Ok(())
+}
+
+/// `cuda.h` and the stub `libcuda.so`, which any CUDA program is built with.
+pub struct Toolkit {
+    pub home: PathBuf,
+    pub include: PathBuf,
+    stubs: PathBuf,
+}
+
+impl Toolkit {
+    /// The one in `CUDA_HOME` or `/usr/local/cuda`, or else the project's own.
+    pub fn find_or_install() -> Result<Self> {
+        let home = std::env::var_os("CUDA_HOME").unwrap_or("/usr/local/cuda".into());
+        Self::at(home.into()).map_or_else(Self::own, Ok)
+    }
+
+    /// CUDA 13.0's, from conda-forge.
+    pub fn own() -> Result<Self> {
+        let home = hip_sys::user_cache_folder()
+            .context("there is no home folder")?
+            .join("cuda-13.0");
+        setup::install(
+            &home,
+            &["cuda-version=13.0", "cuda-driver-dev", "cuda-cudart-dev"],
+        )?;
+        Self::at(home).context("CUDA's headers are not where they were installed")
+    }
+
+    fn at(home: PathBuf) -> Option<Self> {
+        let find = |folders: &[&str], file: &str| {
+            let roots = [home.clone(), home.join("targets/x86_64-linux")];
+            let mut places = roots
+                .iter()
+                .flat_map(|root| folders.iter().map(|folder| root.join(folder)));
+            places.find(|folder| folder.join(file).exists())
+        };
+        let (include, stubs) = (
+            find(&["include"], "cuda.h")?,
+            find(&["lib64/stubs", "lib/stubs"], "libcuda.so")?,
+        );
+        let header = std::fs::read_to_string(include.join("cuda.h")).ok()?;
+        let version = header
+            .lines()
+            .find_map(|line| line.strip_prefix("#define CUDA_VERSION "))?;
+        (version.trim().parse::<u32>().ok()? >= OLDEST_HEADERS).then_some(Self {
+            home,
+            include,
+            stubs,
+        })
+    }
+
+    /// Builds a C program as its author would, linked against `libcuda.so.1`. `extra` goes to the
+    /// linker.
+    pub fn build(&self, source: &Path, program: &Path, extra: &[&str]) -> Result<()> {
+        let target = "x86_64-unknown-linux-gnu";
+        let mut build = cc::Build::new();
+        build
+            .cargo_metadata(false)
+            .target(target)
+            .host(target)
+            .opt_level(2)
+            .debug(false);
+        let compiler = build
+            .std("gnu11")
+            .warnings(true)
+            .extra_warnings(false)
+            .include(&self.include)
+            .try_get_compiler()?;
+        run(compiler
+            .to_command()
+            .arg(source)
+            .arg("-o")
+            .arg(program)
+            .arg("-L")
+            .arg(&self.stubs)
+            .args(["-lcuda", "-lm", "-ldl", "-pthread"])
+            .args(extra))
+    }
+}

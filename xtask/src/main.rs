@@ -1,0 +1,134 @@
+//! The project's commands: `cargo xtask --help`.
+
+#![expect(clippy::print_stdout, reason = "this is a command")]
+
+mod bindings;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use xtask::{Toolkit, repository, run};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install what is missing, build, and run the example programs through the driver
+    Demo,
+    /// Install what is missing and run every test
+    Test {
+        /// Passed on to `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Write target/dist/redshim and an archive of it
+    Dist,
+    /// Regenerate the committed bindings; needs bindgen on PATH
+    Bindings {
+        /// A folder that holds hip/hip_runtime_api.h, of HIP 6.4
+        #[arg(long)]
+        hip_headers: PathBuf,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Demo => demo(),
+        Task::Test { arguments } => test(&arguments),
+        Task::Dist => dist(),
+        Task::Bindings { hip_headers } => bindings::regenerate(&hip_headers),
+    }
+}
+
+fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command
+        .current_dir(repository())
+        .args([subcommand, "--locked"]);
+    // Cargo set these for us. Build scripts that watch them would run again at every change.
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Cargo's target folder, wherever the user's settings put it: this program is in it.
+fn target_folder() -> Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    Ok(program
+        .ancestors()
+        .nth(2)
+        .context("xtask is not in a target folder")?
+        .to_owned())
+}
+
+fn build_launcher() -> Result<PathBuf> {
+    run(cargo("build").args(["--release", "--package", "redshim"]))?;
+    Ok(target_folder()?.join("release/redshim"))
+}
+
+fn demo() -> Result<()> {
+    setup::rocm()?;
+    let (toolkit, launcher) = (Toolkit::find_or_install()?, build_launcher()?);
+    let (examples, folder) = (repository().join("examples"), target_folder()?.join("demo"));
+    fs::create_dir_all(&folder)?;
+    for (name, argument) in [
+        ("input_batching", folder.clone()),
+        ("julia", examples.join("julia.ptx")),
+    ] {
+        let program = folder.join(name);
+        toolkit.build(&examples.join(name).with_extension("c"), &program, &[])?;
+        println!(
+            "\n$ redshim run -- {} {}",
+            program.display(),
+            argument.display()
+        );
+        run(Command::new(&launcher)
+            .args(["run", "--"])
+            .args([program, argument]))?;
+    }
+    Ok(())
+}
+
+fn test(arguments: &[String]) -> Result<()> {
+    setup::rocm()?;
+    Toolkit::find_or_install()?;
+    run(cargo("test")
+        .args(["--workspace", "--no-fail-fast"])
+        .args(arguments))
+}
+
+fn dist() -> Result<()> {
+    let (launcher, dist) = (build_launcher()?, target_folder()?.join("dist"));
+    let folder = dist.join("redshim");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(folder.join("bin"))?;
+    fs::copy(&launcher, folder.join("bin/redshim"))?;
+    run(Command::new(&launcher)
+        .arg("unpack")
+        .arg(folder.join("lib")))?;
+    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(repository().join(name), folder.join(name))?;
+    }
+    fs::create_dir(folder.join("docs"))?;
+    for page in fs::read_dir(repository().join("docs"))? {
+        let page = page?;
+        fs::copy(page.path(), folder.join("docs").join(page.file_name()))?;
+    }
+    let archive = concat!(
+        "redshim-",
+        env!("CARGO_PKG_VERSION"),
+        "-x86_64-linux.tar.gz"
+    );
+    run(Command::new("tar")
+        .current_dir(&dist)
+        .args(["-czf", archive, "redshim"]))?;
+    println!("{}\n{}", folder.display(), dist.join(archive).display());
+    Ok(())
+}
