@@ -54,9 +54,11 @@ struct Queue {
     on_error: Option<ErrorCallback>,
 }
 
+type Running = (Arc<Queue>, JoinHandle<()>);
+
 /// By address.
 #[derive(Default)]
-pub struct Queues(Mutex<BTreeMap<u64, (Arc<Queue>, JoinHandle<()>)>>);
+pub struct Queues(Mutex<BTreeMap<u64, Running>>);
 
 impl Queues {
     /// Returns the address of the `amd_queue_t`.

@@ -37,7 +37,6 @@ pub(crate) enum Turn {
 #[derive(Default)]
 pub(crate) struct Group {
     id: [u32; 3],
-    #[expect(clippy::vec_box, reason = "a wave is too large to move")]
     waves: Vec<Box<Wave>>,
     /// One for each wave in use.
     states: Vec<State>,

@@ -59,9 +59,10 @@ unsafe extern "C" fn hsa_amd_memory_lock_to_pool(
             0 => Agent::all(runtime).collect(),
             _ => agents.agents(runtime, count.try_into().map_err(|_| INVALID_ARGUMENT)?)?,
         };
-        // SAFETY: HSA requires locked memory to stay allocated.
         agent_address.set_with(|| {
-            unsafe { runtime.memory.lock(span(address, size)?, pool, &agents) }.map(|()| address)
+            // SAFETY: HSA requires locked memory to stay allocated.
+            unsafe { runtime.memory.lock(span(address, size)?, pool, &agents) }?;
+            Ok(address)
         })
     })
 }

@@ -12,12 +12,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 
+/// AMD's driver aligns allocations of this size or more to it, and the device heap relies on that.
+const LARGE_PAGE: u64 = 2 << 20;
+
 /// Zeroed memory that costs nothing until it is touched.
 ///
 /// It is followed by a page that belongs to nothing, so that no allocation is just past its end.
 pub struct Mapping {
     address: u64,
-    size: u64,
+    /// With the padding on both sides.
+    whole: Range<u64>,
 }
 
 impl Mapping {
@@ -36,12 +40,17 @@ impl Mapping {
     }
 
     fn create(hint: u64, size: u64, protection: c_int, sharing: c_int) -> Result<Self> {
-        // At a hint the caller may be extending or closing a gap, and there is no room to spare.
-        let guard = if hint == 0 { page_size() } else { 0 };
-        let total = size.checked_add(guard).ok_or(OUT_OF_RESOURCES)?;
+        // At a hint the caller may be extending a range or closing a gap, with no room to spare.
+        let alignment = if hint == 0 && size >= LARGE_PAGE {
+            LARGE_PAGE
+        } else {
+            page_size()
+        };
+        let spare = if hint == 0 { alignment } else { 0 };
+        let total = size.checked_add(spare).ok_or(OUT_OF_RESOURCES)?;
         let flags = sharing | MAP_ANONYMOUS | MAP_NORESERVE;
         // SAFETY: without MAP_FIXED, this replaces nothing.
-        let address = unsafe {
+        let start = unsafe {
             libc::mmap(
                 hint as *mut c_void,
                 total as usize,
@@ -51,10 +60,11 @@ impl Mapping {
                 0,
             )
         };
-        require(address != MAP_FAILED, OUT_OF_RESOURCES)?;
+        require(start != MAP_FAILED, OUT_OF_RESOURCES)?;
+        let start = start as u64;
         Ok(Self {
-            address: address as u64,
-            size: total,
+            address: start.next_multiple_of(alignment),
+            whole: start..start + total,
         })
     }
 
@@ -90,7 +100,7 @@ impl Mapping {
 
     fn size_of_part(&self, range: &Range<u64>) -> Result<usize> {
         require(
-            self.address <= range.start && range.end <= self.address + self.size,
+            self.address <= range.start && range.end <= self.whole.end,
             INVALID_ARGUMENT,
         )?;
         Ok((range.end - range.start) as usize)
@@ -99,8 +109,9 @@ impl Mapping {
 
 impl Drop for Mapping {
     fn drop(&mut self) {
+        let Range { start, end } = self.whole;
         // SAFETY: the mapping is ours, and its users have let go of it.
-        unsafe { libc::munmap(self.address as *mut c_void, self.size as usize) };
+        unsafe { libc::munmap(start as *mut c_void, (end - start) as usize) };
     }
 }
 

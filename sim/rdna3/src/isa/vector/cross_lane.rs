@@ -125,7 +125,7 @@ pub(super) fn operation(
     let destination = instruction.destination;
     let scalar = scalar_destination(destination as u32);
     match (mnemonic, first) {
-        _ if instruction.dpp.is_some() => return None,
+        _ if instruction.dpp.is_some() && !mnemonic.starts_with("mbcnt") => return None,
         ("readfirstlane_b32", Operand::Vector(from)) => decoder.step(move |wave| {
             wave.s[scalar] = wave.v[from][wave.exec().trailing_zeros() as usize % LANES];
         }),

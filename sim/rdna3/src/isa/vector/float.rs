@@ -5,6 +5,7 @@ use super::convert::pack;
 use super::function::Value;
 use crate::float::{self, Float, NEAREST, division, trigonometry};
 use half::f16;
+use rustc_apfloat::Round;
 
 pub(super) fn operation<F: Float + Value>(mut builder: Builder, name: &str) -> Option<()> {
     let (round, ieee) = (builder.mode().rounding(F::WIDTH), builder.mode().is_ieee());
@@ -23,18 +24,19 @@ pub(super) fn operation<F: Float + Value>(mut builder: Builder, name: &str) -> O
         "add" => builder.each(move |a: F, b: F| float::add(a, b, round)),
         "mul" => builder.each(move |a: F, b: F| float::multiply(a, b, round)),
         "fma" => builder.each(move |a: F, b: F, c: F| float::scaled_fma(a, b, c, 0, round)),
-        "mul_dx9_zero" => builder.each(move |a: F, b: F| {
-            if is_zero(a) || is_zero(b) {
-                F::with_bits(0)
-            } else {
-                float::multiply(a, b, round)
-            }
-        }),
+        "mul_dx9_zero" => builder.each(move |a: F, b: F| dx9_product(a, b, round)),
         "fma_dx9_zero" | "fmac_dx9_zero" => builder.each(move |a: F, b: F, c: F| {
             if is_zero(a) || is_zero(b) {
                 c
             } else {
                 float::scaled_fma(a, b, c, 0, round)
+            }
+        }),
+        "mullit" => builder.each(move |a: f32, b: f32, c: f32| {
+            if b > f32::MIN && c > 0.0 {
+                dx9_product(a, b, round)
+            } else {
+                f32::MIN
             }
         }),
         "min" => builder.wide(min),
@@ -68,6 +70,15 @@ pub(super) fn operation<F: Float + Value>(mut builder: Builder, name: &str) -> O
         "cubetc" => builder.each(|x: f32, y: f32, z: f32| cube(x, y, z)[2]),
         "cubema" => builder.each(|x: f32, y: f32, z: f32| cube(x, y, z)[3]),
         _ => transcendental::<F>(builder, name),
+    }
+}
+
+/// Zero times anything is zero.
+fn dx9_product<F: Float>(a: F, b: F, round: Round) -> F {
+    if a.magnitude() == 0 || b.magnitude() == 0 {
+        F::with_bits(0)
+    } else {
+        float::multiply(a, b, round)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::builder::Builder;
 use super::function::Value;
+use super::{Instruction, Source};
 use crate::bits::{Bits, found, join};
+use crate::isa::Decoder;
 use crate::isa::opcodes::split_type;
 use crate::isa::operand::Operand;
 use crate::wave::sgpr;
@@ -253,5 +255,25 @@ fn differences(builder: Builder, mnemonic: &str) -> Option<()> {
             (sum_of_differences(a, b, width, masked) << shift) + i64::from(c),
             clamp,
         )
+    })
+}
+
+/// `v_mqsad_u32_u8`, whose four results may not overlap its sources.
+pub(super) fn four_wide_differences(decoder: &mut Decoder, instruction: Instruction) -> Option<()> {
+    let Operand::Vector(addends) = instruction.sources[2].operand else {
+        return None;
+    };
+    (0..4).try_for_each(|index| {
+        let mut part = Instruction {
+            destination: instruction.destination + index,
+            ..instruction
+        };
+        part.sources[2] = Source::register(addends + index);
+        Builder::new(decoder, part).each(move |a: u64, b: u32, c: u32| {
+            u32::fit(
+                sum_of_differences((a >> (8 * index)) as u32, b, 8, true) + i64::from(c),
+                part.clamp,
+            )
+        })
     })
 }

@@ -230,6 +230,7 @@ fn operation(decoder: &mut Decoder, mnemonic: &str, instruction: Instruction) ->
             | "permlane64" | "mbcnt" | "swap" | "movrels" | "movreld" | "movrelsd",
             _,
         ) => cross_lane::operation(decoder, mnemonic, instruction),
+        ("mqsad", _) if name == "mqsad_u32" => integer::four_wide_differences(decoder, instruction),
         (_, "f16") => float::operation::<f16>(builder, name),
         (_, "f32") => float::operation::<f32>(builder, name),
         (_, "f64") => float::operation::<f64>(builder, name),
