@@ -177,7 +177,7 @@ impl Unit<'_> {
         let mut ir = "target triple = \"amdgcn-amd-amdhsa\"\n\n".to_owned();
         ir.extend(state.declarations.values().flat_map(|line| [line, "\n"]));
         ir += &state.functions;
-        ir += "\nattributes #0 = { convergent nounwind \"no-builtins\" \"uniform-work-group-size\"=\"true\" }\n";
+        ir += "\nattributes #0 = { convergent nounwind null_pointer_is_valid \"no-builtins\" \"uniform-work-group-size\"=\"true\" }\n";
         ir.extend([llvm::METADATA, FLAGS]);
         let links = links.into_iter().map(|(link, _)| link).collect();
         Lowered { ir, links }
