@@ -11,7 +11,8 @@ pub const CHILD_COMMAND: &str = "compile-child";
 
 pub fn compile(file: &Path, arch: &str, output: &Path) -> Result<()> {
     let name = || file.display().to_string();
-    let image = std::fs::read(file).with_context(|| format!("cannot read {}", name()))?;
+    let image =
+        kernels::read_image_file(file).with_context(|| format!("cannot read {}", name()))?;
     let source = Source::from_bytes(&image).with_context(name)?;
     let child = ChildCommand {
         program: std::env::current_exe().context("cannot find this program's own file")?,

@@ -8,7 +8,6 @@ use crate::abi::{In, Out};
 use crate::core::array::Array;
 use crate::core::context::Context;
 use crate::core::handle::Handle;
-use crate::core::thread;
 use crate::error::Result;
 
 pub fn create(array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY_DESCRIPTOR>) -> Result {
@@ -51,7 +50,6 @@ fn create_in(
 }
 
 pub fn destroy(array: Handle<Array>) -> Result {
-    thread::may_wait()?;
     array.remove().map(drop)
 }
 

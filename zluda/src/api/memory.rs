@@ -8,7 +8,6 @@ use crate::abi::Out;
 use crate::core::attributes::PITCH_ALIGNMENT;
 use crate::core::context::Context;
 use crate::core::memory::{self, Allocation, Origin, Residence};
-use crate::core::thread;
 use crate::error::Result;
 use crate::hip::Memory;
 
@@ -99,7 +98,6 @@ pub fn release(address: usize, maker: &str, is_from_maker: impl Fn(Origin) -> bo
         "{address:#x} is {} bytes into its allocation",
         found.offset
     );
-    thread::may_wait()?;
     if let Some(context) = allocation.owner.and_then(|owner| owner.find()) {
         context.synchronize()?;
     }

@@ -14,7 +14,7 @@ use crate::error::Result;
 
 pub fn read_file(path: Text) -> Result<Source> {
     let path = path.read_path()?;
-    let image = std::fs::read(&path);
+    let image = kernels::read_image_file(&path);
     let image =
         image.map_err(|cause| error!(FILE_NOT_FOUND, "cannot read {}: {cause}", path.display()))?;
     Ok(Source::from_bytes(&image)?)

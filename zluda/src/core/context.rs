@@ -129,7 +129,6 @@ impl Context {
 
     /// Waits for the context's work, has `forget` end its handle, and releases all that it owns.
     pub fn destroy(&self, forget: impl FnOnce()) -> Result {
-        thread::may_wait()?;
         // Destroying it is how a program recovers from a fault.
         let _ = self.synchronize();
         self.destroyed.store(true, Ordering::Release);

@@ -8,6 +8,7 @@ use kernels::Compiler;
 
 use super::device::Device;
 use super::format::PackedFormats;
+use super::thread;
 use crate::error::{Error, Report, Result};
 use crate::{hip, os};
 
@@ -41,10 +42,11 @@ pub fn start() -> Result {
     Ok(())
 }
 
+/// Whether this thread may use the driver now.
 #[inline]
 pub fn running() -> Result {
     match PHASE.load(Ordering::Acquire) {
-        RUNNING => Ok(()),
+        RUNNING => thread::outside_callback(),
         NOT_STARTED => bail!(NOT_INITIALIZED, "cuInit has not succeeded"),
         FORKED => bail!(
             NOT_INITIALIZED,

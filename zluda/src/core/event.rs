@@ -6,7 +6,6 @@ use parking_lot::Mutex;
 
 use super::context::Context;
 use super::handle::Object;
-use super::thread;
 use crate::error::{Error, Result};
 use crate::hip::{Marker, Queue};
 
@@ -61,7 +60,6 @@ impl Event {
     }
 
     pub fn synchronize(&self) -> Result {
-        thread::may_wait()?;
         if let Some(marker) = self.marker() {
             marker.wait(!self.blocking)?;
         }

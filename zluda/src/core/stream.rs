@@ -14,8 +14,8 @@ use parking_lot::{Mutex, RwLock};
 use super::context::Context;
 use super::device::LentQueue;
 use super::handle::Object;
+use super::new_id;
 use super::work::Work;
-use super::{new_id, thread};
 use crate::error::Result;
 use crate::hip::{Marker, Queue};
 
@@ -117,7 +117,6 @@ impl Stream {
     #[inline]
     pub fn in_order(self: &Arc<Self>, operation: impl FnOnce(Queue) -> Result) -> Result {
         let (queue, streams) = (self.lent.queue, &self.context.streams);
-        thread::may_wait()?;
         queue.gpu.select()?;
         match self.kind {
             Kind::Legacy => self.join_blocking_streams()?,
@@ -225,7 +224,6 @@ impl Stream {
     }
 
     pub fn synchronize(&self) -> Result {
-        thread::may_wait()?;
         self.covered()
             .iter()
             .try_for_each(|stream| stream.wait_for_own_work())?;
@@ -236,7 +234,6 @@ impl Stream {
 
 impl Streams {
     pub fn wait_for_all(&self) -> Result {
-        thread::may_wait()?;
         let all: Vec<_> = self.all.lock().values().cloned().collect();
         all.iter()
             .try_for_each(|stream| stream.wait_for_own_work())?;

@@ -77,13 +77,13 @@ pub fn run_callback(callback: impl FnOnce()) {
     IN_CALLBACK.set(false);
 }
 
-/// A callback holds up its stream and all other callbacks, so its wait for the GPU may never end.
+/// A callback holds up its stream and all other callbacks, so a call from one might never return.
 #[inline]
-pub fn may_wait() -> Result {
+pub fn outside_callback() -> Result {
     ensure!(
         !IN_CALLBACK.get(),
         NOT_PERMITTED,
-        "a stream's host function or callback must not use the GPU"
+        "a stream's host function or callback must not call CUDA"
     );
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Every export, with its arguments and its handler. `cuda_macros::driver_api!` explains the lines.
 //! To implement a function, move its line here from `unsupported`.
 
+mod arrays;
+mod modules;
 mod unsupported;
 
 use std::ffi::{c_char, c_void};
@@ -22,13 +24,13 @@ use crate::core::stream::Stream;
 
 const FORMAT_80: &str = "format 80 needs REDSHIM_PACKED_FORMATS=gpu";
 const LONG_GRID: &str = "fewer than 2^32 threads along x";
-const NO_COMPRESSED: &str = "no block-compressed, sparse or deferred arrays";
 const NO_WRAP: &str = "CU_STREAM_WAIT_VALUE_GEQ does not allow for a counter that wraps";
-const PTX_ONLY: &str = "PTX text only";
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
     ENTRIES
         .iter()
+        .chain(arrays::ENTRIES)
+        .chain(modules::ENTRIES)
         .chain(unsupported::ENTRIES)
         .copied()
         .flatten()
@@ -117,13 +119,6 @@ cuda_macros::driver_api! {
     cuPointerGetAttributes @7000 (count: u32, attributes: In<CUpointer_attribute>, values: In<Out<c_void>>, address: usize) => pointer::attributes;
     cuPointerSetAttribute @6000 (value: In<u32>, attribute: CUpointer_attribute, address: usize) => pointer::set_attribute;
 
-    // Arrays
-    cuArrayCreate _v2 @3020 (array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY_DESCRIPTOR>) => array::create | NO_COMPRESSED;
-    cuArray3DCreate _v2 @3020 (array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY3D_DESCRIPTOR>) => array::create_3d | NO_COMPRESSED;
-    cuArrayDestroy @2000 (array: Handle<Array>) => array::destroy;
-    cuArrayGetDescriptor _v2 @3020 (descriptor: Out<CUDA_ARRAY_DESCRIPTOR>, array: Handle<Array>) => array::descriptor;
-    cuArray3DGetDescriptor _v2 @3020 (descriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>, array: Handle<Array>) => array::descriptor_3d;
-
     // Copies
     cuMemcpy @4000 [_ptds @7000] (dst: usize, src: usize, bytes: usize; default) => copy::unified;
     cuMemcpyAsync @4000 [_ptsz @7000] (dst: usize, src: usize, bytes: usize, stream: StreamArg) => copy::unified;
@@ -195,34 +190,6 @@ cuda_macros::driver_api! {
     cuEventSynchronize @2000 (event: Handle<Event>) => event::synchronize;
     cuEventElapsedTime @2000 (milliseconds: Out<f32>, start: Handle<Event>, end: Handle<Event>) => event::elapsed_time;
     cuEventElapsedTime _v2 @12080 (milliseconds: Out<f32>, start: Handle<Event>, end: Handle<Event>) => event::elapsed_time;
-
-    // Modules and libraries
-    cuModuleLoad @2000 (module: Out<Handle<Module>>, path: Text) => module::load_file | PTX_ONLY;
-    cuModuleLoadData @2000 (module: Out<Handle<Module>>, image: In<u8>) => module::load_data | PTX_ONLY;
-    cuModuleLoadFatBinary @2000 (module: Out<Handle<Module>>, image: In<u8>) => module::load_data | PTX_ONLY;
-    cuModuleLoadDataEx @2010 (module: Out<Handle<Module>>, image: In<u8>, count: u32, options: In<CUjit_option>, values: Out<usize>) => module::load_data_with | PTX_ONLY;
-    cuModuleUnload @2000 (module: Handle<Module>) => module::unload;
-    cuModuleGetLoadingMode @11070 (mode: Out<CUmoduleLoadingMode>) => module::loading_mode;
-    cuModuleGetFunction @2000 (function: Out<Handle<Function>>, module: Handle<Module>, name: Text) => module::function;
-    cuModuleGetFunctionCount @12040 (count: Out<u32>, module: Handle<Module>) => module::function_count;
-    cuModuleEnumerateFunctions @12040 (functions: Out<Handle<Function>>, capacity: u32, module: Handle<Module>) => module::functions;
-    cuModuleGetGlobal _v2 @3020 (address: Out<usize>, bytes: Out<usize>, module: Handle<Module>, name: Text) => module::variable;
-    cuLibraryLoadData @12000 (library: Out<Handle<Library>>, image: In<u8>, jit_options: In<CUjit_option>, jit_values: Out<usize>, jit_count: u32, options: In<CUlibraryOption>, values: In<usize>, count: u32) => library::load | PTX_ONLY;
-    cuLibraryLoadFromFile @12000 (library: Out<Handle<Library>>, path: Text, jit_options: In<CUjit_option>, jit_values: Out<usize>, jit_count: u32, options: In<CUlibraryOption>, values: In<usize>, count: u32) => library::load | PTX_ONLY;
-    cuLibraryUnload @12000 (library: Handle<Library>) => library::unload;
-    cuLibraryGetModule @12000 (module: Out<Handle<Module>>, library: Handle<Library>) => library::module;
-    cuLibraryGetGlobal @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::variable;
-    cuLibraryGetManaged @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::managed_variable | "each context has its own copy of the variable";
-    cuLibraryGetKernel @12000 (kernel: Out<Handle<Kernel>>, library: Handle<Library>, name: Text) => library::kernel;
-    cuLibraryGetKernelCount @12040 (count: Out<u32>, library: Handle<Library>) => library::kernel_count;
-    cuLibraryEnumerateKernels @12040 (kernels: Out<Handle<Kernel>>, capacity: u32, library: Handle<Library>) => library::kernels;
-    cuKernelGetFunction @12000 (function: Out<Handle<Function>>, kernel: Handle<Kernel>) => library::kernel_function;
-    cuKernelGetLibrary @12050 (library: Out<Handle<Library>>, kernel: Handle<Kernel>) => library::kernel_library;
-    cuKernelGetName @12030 (name: Out<*const c_char>, kernel: Handle<Kernel>) => library::kernel_name;
-    cuKernelGetParamInfo @12040 (kernel: Handle<Kernel>, index: usize, offset: Out<usize>, bytes: Out<usize>) => library::kernel_parameter;
-    cuKernelGetAttribute @12000 (value: Out<i32>, attribute: CUfunction_attribute, kernel: Handle<Kernel>, device: CUdevice) => library::kernel_attribute;
-    cuKernelSetAttribute @12000 (attribute: CUfunction_attribute, value: i32, kernel: Handle<Kernel>, device: CUdevice) => library::set_kernel_attribute;
-    cuKernelSetCacheConfig @12000 (kernel: Handle<Kernel>, preference: CUfunc_cache, device: CUdevice) => library::set_kernel_cache_preference;
 
     // Functions and launches
     cuFuncGetAttribute @2020 (value: Out<i32>, attribute: CUfunction_attribute, function: Handle<Function>) => function::attribute;

@@ -12,7 +12,6 @@ const PARTITIONS: &str = "redshim cannot divide a GPU between contexts";
 const TOOLS: &str = "it serves NVIDIA's debugger, profiler or checkpoint tools";
 const PROCESSES: &str = "redshim does not share resources between processes";
 const REFERENCES: &str = "CUDA 12 removed texture and surface references from its language";
-const RUNTIME: &str = "the private tables of NVIDIA's runtime library are not implemented, so only programs that call the driver API can run";
 const NOT_YET: &str = "redshim does not implement it yet";
 
 cuda_macros::driver_api! {
@@ -239,8 +238,6 @@ cuda_macros::driver_api! {
     cuTexRefSetMipmapLevelClamp @5000 | REFERENCES;
     cuTexRefSetMipmappedArray @5000 | REFERENCES;
 
-    cuGetExportTable @3000 | RUNTIME;
-
     cuCtxAttach @2000 | NOT_YET;
     cuCtxDetach @2000 | NOT_YET;
     cuCtxRecordEvent @12050 | NOT_YET;
@@ -251,7 +248,6 @@ cuda_macros::driver_api! {
     cuDeviceGetHostAtomicCapabilities @13000 | NOT_YET;
     cuDeviceGetMemPool @11020 | NOT_YET;
     cuDeviceGetP2PAtomicCapabilities @13000 | NOT_YET;
-    cuDeviceGetTexture1DLinearMaxWidth @11010 | NOT_YET;
     cuDeviceGraphMemTrim @11040 | NOT_YET;
     cuDeviceRegisterAsyncNotification @12040 | NOT_YET;
     cuDeviceSetGraphMemAttribute @11040 | NOT_YET;
@@ -344,14 +340,6 @@ cuda_macros::driver_api! {
     cuLaunchCooperativeKernelMultiDevice @9000 | NOT_YET;
     cuLaunchGrid @2000 | NOT_YET;
     cuLaunchGridAsync @2000 | NOT_YET;
-    cuLinkAddData @5050 | NOT_YET;
-    cuLinkAddData _v2 @6050 | NOT_YET;
-    cuLinkAddFile @5050 | NOT_YET;
-    cuLinkAddFile _v2 @6050 | NOT_YET;
-    cuLinkComplete @5050 | NOT_YET;
-    cuLinkCreate @5050 | NOT_YET;
-    cuLinkCreate _v2 @6050 | NOT_YET;
-    cuLinkDestroy @5050 | NOT_YET;
     cuMemAddressFree @10020 | NOT_YET;
     cuMemAddressReserve @10020 | NOT_YET;
     cuMemAdvise @8000 | NOT_YET;
@@ -389,9 +377,6 @@ cuda_macros::driver_api! {
     cuMemcpy3DBatchAsync _v2 @13000 [_ptsz @13000] | NOT_YET;
     cuMemcpyBatchAsync @12080 [_ptsz @12080] | NOT_YET;
     cuMemcpyBatchAsync _v2 @13000 [_ptsz @13000] | NOT_YET;
-    cuMipmappedArrayCreate @5000 | NOT_YET;
-    cuMipmappedArrayDestroy @5000 | NOT_YET;
-    cuMipmappedArrayGetLevel @5000 | NOT_YET;
     cuParamSetSize @2000 | NOT_YET;
     cuParamSetf @2000 | NOT_YET;
     cuParamSeti @2000 | NOT_YET;
@@ -411,14 +396,6 @@ cuda_macros::driver_api! {
     cuStreamSetAttribute @11000 [_ptsz @11000] | NOT_YET;
     cuStreamUpdateCaptureDependencies @11030 [_ptsz @11030] | NOT_YET;
     cuStreamUpdateCaptureDependencies _v2 @12030 [_ptsz @12030] | NOT_YET;
-    cuSurfObjectCreate @5000 | NOT_YET;
-    cuSurfObjectDestroy @5000 | NOT_YET;
-    cuSurfObjectGetResourceDesc @5000 | NOT_YET;
-    cuTexObjectCreate @5000 | NOT_YET;
-    cuTexObjectDestroy @5000 | NOT_YET;
-    cuTexObjectGetResourceDesc @5000 | NOT_YET;
-    cuTexObjectGetResourceViewDesc @5000 | NOT_YET;
-    cuTexObjectGetTextureDesc @5000 | NOT_YET;
     cuThreadExchangeStreamCaptureMode @10010 | NOT_YET;
     cuUserObjectCreate @11030 | NOT_YET;
     cuUserObjectRelease @11030 | NOT_YET;

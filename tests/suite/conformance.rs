@@ -1,0 +1,32 @@
+//! redshim against the answers recorded from NVIDIA's driver.
+
+use crate::support::*;
+
+fn check_api(area: &str, packed_formats: &str) {
+    command(in_repository("tests/api/check"))
+        .args(["--only", area, "--known"])
+        .arg(in_repository("tests/api/known-differences.txt"))
+        .args(["--", LAUNCHER, "run", "--device", "sim", "--"])
+        .env("CUDA_HOME", &TOOLKIT.home)
+        .env("REDSHIM_PACKED_FORMATS", packed_formats)
+        .succeeds();
+}
+
+macro_rules! areas {
+    ($packed_formats:literal: $($area:ident)*) => {$(
+        #[test]
+        fn $area() {
+            check_api(stringify!($area), $packed_formats);
+        }
+    )*};
+}
+
+areas!("cpu": context copy copy2d copy3d corners device event exports init memory pinned sticky stream);
+
+#[test]
+fn whole_kernels() {
+    let outcome = on_simulator(in_repository("tests/ptx/check"))
+        .args(["--only", "kernels"])
+        .succeeds();
+    assert_mentions(&outcome.out, &["kernels: 12 of 12"]);
+}

@@ -1,0 +1,13 @@
+//! Tests of the built product. Each starts a program that loads the driver as a user's would, on
+//! AMD's HIP over the simulator.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "this is how a test fails"
+)]
+
+mod conformance;
+mod driver;
+mod launcher;
+mod support;

@@ -1,0 +1,112 @@
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::sync::{LazyLock, Mutex};
+
+use tempfile::TempDir;
+use xtask::{Toolkit, repository};
+
+pub const LAUNCHER: &str = env!("CARGO_BIN_EXE_redshim");
+
+pub static TOOLKIT: LazyLock<Toolkit> = LazyLock::new(|| Toolkit::find_or_install().unwrap());
+
+pub fn in_repository(path: &str) -> PathBuf {
+    repository().join(path)
+}
+
+pub fn new_folder() -> TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+/// A command that the user's own settings do not reach.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for name in [
+        "REDSHIM_LOG",
+        "REDSHIM_PACKED_FORMATS",
+        "LD_PRELOAD",
+        "LD_LIBRARY_PATH",
+    ] {
+        command.env_remove(name);
+    }
+    command.env(
+        "REDSHIM_CACHE",
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+    );
+    command
+}
+
+pub fn on_simulator(program: impl AsRef<OsStr>) -> Command {
+    let mut command = command(LAUNCHER);
+    command.args(["run", "--device", "sim", "--"]).arg(program);
+    command
+}
+
+/// Builds a C file of the repository, once.
+pub fn program(source: &str) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
+    let build = || {
+        let (source, aside) = (in_repository(source), new_folder());
+        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(source.file_stem().unwrap());
+        // Another test process may be running the old one.
+        TOOLKIT
+            .build(&source, &aside.path().join("new"), &[])
+            .unwrap();
+        std::fs::rename(aside.path().join("new"), &program).unwrap();
+        program
+    };
+    BUILT
+        .lock()
+        .unwrap()
+        .entry(source.into())
+        .or_insert_with(build)
+        .clone()
+}
+
+pub fn scenario(name: &str) -> Command {
+    let mut command = on_simulator(program("tests/programs/scenario.c"));
+    command.arg(name);
+    command
+}
+
+pub struct Outcome {
+    pub status: ExitStatus,
+    pub out: String,
+    pub log: String,
+}
+
+pub trait Run {
+    fn outcome(&mut self) -> Outcome;
+
+    #[track_caller]
+    fn succeeds(&mut self) -> Outcome {
+        let outcome = self.outcome();
+        assert!(
+            outcome.status.success(),
+            "{}\n{}{}",
+            outcome.status,
+            outcome.out,
+            outcome.log
+        );
+        outcome
+    }
+}
+
+impl Run for Command {
+    fn outcome(&mut self) -> Outcome {
+        let output = self.output().unwrap();
+        Outcome {
+            status: output.status,
+            out: String::from_utf8_lossy(&output.stdout).into_owned(),
+            log: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}

@@ -1,0 +1,48 @@
+//! Modules, libraries, the linker, and the tables of NVIDIA's runtime library.
+
+use super::*;
+
+const PTX_ONLY: &str = "PTX text only";
+const RUNTIME: &str = "the private tables of NVIDIA's runtime library are not implemented, so only programs that call the driver API can run";
+const NOT_YET: &str = "redshim does not implement it yet";
+
+cuda_macros::driver_api! {
+    edge: abi;
+
+    cuModuleLoad @2000 (module: Out<Handle<Module>>, path: Text) => module::load_file | PTX_ONLY;
+    cuModuleLoadData @2000 (module: Out<Handle<Module>>, image: In<u8>) => module::load_data | PTX_ONLY;
+    cuModuleLoadFatBinary @2000 (module: Out<Handle<Module>>, image: In<u8>) => module::load_data | PTX_ONLY;
+    cuModuleLoadDataEx @2010 (module: Out<Handle<Module>>, image: In<u8>, count: u32, options: In<CUjit_option>, values: Out<usize>) => module::load_data_with | PTX_ONLY;
+    cuModuleUnload @2000 (module: Handle<Module>) => module::unload;
+    cuModuleGetLoadingMode @11070 (mode: Out<CUmoduleLoadingMode>) => module::loading_mode;
+    cuModuleGetFunction @2000 (function: Out<Handle<Function>>, module: Handle<Module>, name: Text) => module::function;
+    cuModuleGetFunctionCount @12040 (count: Out<u32>, module: Handle<Module>) => module::function_count;
+    cuModuleEnumerateFunctions @12040 (functions: Out<Handle<Function>>, capacity: u32, module: Handle<Module>) => module::functions;
+    cuModuleGetGlobal _v2 @3020 (address: Out<usize>, bytes: Out<usize>, module: Handle<Module>, name: Text) => module::variable;
+    cuLibraryLoadData @12000 (library: Out<Handle<Library>>, image: In<u8>, jit_options: In<CUjit_option>, jit_values: Out<usize>, jit_count: u32, options: In<CUlibraryOption>, values: In<usize>, count: u32) => library::load | PTX_ONLY;
+    cuLibraryLoadFromFile @12000 (library: Out<Handle<Library>>, path: Text, jit_options: In<CUjit_option>, jit_values: Out<usize>, jit_count: u32, options: In<CUlibraryOption>, values: In<usize>, count: u32) => library::load | PTX_ONLY;
+    cuLibraryUnload @12000 (library: Handle<Library>) => library::unload;
+    cuLibraryGetModule @12000 (module: Out<Handle<Module>>, library: Handle<Library>) => library::module;
+    cuLibraryGetGlobal @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::variable;
+    cuLibraryGetManaged @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::managed_variable | "each context has its own copy of the variable";
+    cuLibraryGetKernel @12000 (kernel: Out<Handle<Kernel>>, library: Handle<Library>, name: Text) => library::kernel;
+    cuLibraryGetKernelCount @12040 (count: Out<u32>, library: Handle<Library>) => library::kernel_count;
+    cuLibraryEnumerateKernels @12040 (kernels: Out<Handle<Kernel>>, capacity: u32, library: Handle<Library>) => library::kernels;
+    cuKernelGetFunction @12000 (function: Out<Handle<Function>>, kernel: Handle<Kernel>) => library::kernel_function;
+    cuKernelGetLibrary @12050 (library: Out<Handle<Library>>, kernel: Handle<Kernel>) => library::kernel_library;
+    cuKernelGetName @12030 (name: Out<*const c_char>, kernel: Handle<Kernel>) => library::kernel_name;
+    cuKernelGetParamInfo @12040 (kernel: Handle<Kernel>, index: usize, offset: Out<usize>, bytes: Out<usize>) => library::kernel_parameter;
+    cuKernelGetAttribute @12000 (value: Out<i32>, attribute: CUfunction_attribute, kernel: Handle<Kernel>, device: CUdevice) => library::kernel_attribute;
+    cuKernelSetAttribute @12000 (attribute: CUfunction_attribute, value: i32, kernel: Handle<Kernel>, device: CUdevice) => library::set_kernel_attribute;
+    cuKernelSetCacheConfig @12000 (kernel: Handle<Kernel>, preference: CUfunc_cache, device: CUdevice) => library::set_kernel_cache_preference;
+
+    cuGetExportTable @3000 | RUNTIME;
+    cuLinkAddData @5050 | NOT_YET;
+    cuLinkAddData _v2 @6050 | NOT_YET;
+    cuLinkAddFile @5050 | NOT_YET;
+    cuLinkAddFile _v2 @6050 | NOT_YET;
+    cuLinkComplete @5050 | NOT_YET;
+    cuLinkCreate @5050 | NOT_YET;
+    cuLinkCreate _v2 @6050 | NOT_YET;
+    cuLinkDestroy @5050 | NOT_YET;
+}
