@@ -1,6 +1,6 @@
 //! What a module offers to its host, and what its code needs in return.
 
-use crate::Error;
+use crate::{Error, Reference};
 
 #[derive(Debug, Clone)]
 pub struct Interface {
@@ -46,6 +46,8 @@ pub struct Variable {
     pub alignment: usize,
     pub is_const: bool,
     pub is_managed: bool,
+    /// Set for a `.texref` and the like: 8 bytes, where the host puts the handle that it binds.
+    pub reference: Option<Reference>,
     /// False for a variable declared inside a function, which the host cannot look up by name.
     pub is_module_scope: bool,
 }

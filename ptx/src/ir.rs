@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use crate::error::Fault;
-use crate::isa::{Form, Space, Special, Type};
+use crate::isa::{Form, Reference, Space, Special, Type};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -75,6 +75,7 @@ pub struct Variable {
     pub alignment: u32,
     pub is_external: bool,
     pub is_managed: bool,
+    pub reference: Option<Reference>,
     pub is_module_scope: bool,
     /// The first bytes of its initial value; the rest are zero.
     pub data: Vec<u8>,
@@ -219,7 +220,7 @@ pub enum OperandKind {
     Vector(Operands),
     /// `d|p`
     Pair(Operands),
-    /// `[handle, {x, y}]`: the handle, then the coordinates.
+    /// `[handle, {x, y}]`: the handle, any sampler, then the coordinates.
     Image(Operands),
     /// The labels of a `.branchtargets`.
     Labels(Operands),

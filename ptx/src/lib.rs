@@ -21,6 +21,7 @@ mod validate;
 
 pub use error::{Error, ErrorKind};
 pub use interface::{Interface, Kernel, LINK_TABLE, Link, Parameter, Variable, mailbox};
+pub use isa::Reference;
 pub use lower::Lowered;
 pub use module::Module;
 pub use target::Gpu;

@@ -68,6 +68,7 @@ impl Module {
             alignment: program[id].alignment as usize,
             is_const: program[id].space == crate::isa::Space::Const,
             is_managed: program[id].is_managed,
+            reference: program[id].reference,
             is_module_scope: program[id].is_module_scope,
         };
         let interface = Interface {

@@ -51,7 +51,7 @@ impl Form {
     }
 
     pub fn is_sparse(&self) -> bool {
-        self.has(Modifier::Sparse) || self.has(Modifier::SparseOrdered)
+        self.has_word("sp") || self.has_word("sp::ordered_metadata")
     }
 
     /// Whether this is the `mma` in which each group of eight lanes has matrices of its own.

@@ -10,9 +10,10 @@ mod words;
 pub use matrix::{Matrix, MatrixShape, WARP_LANES};
 pub use special::{Dimensions, Scalar, Special};
 pub use types::Type;
-pub use words::{Modifier, Opcode, Space};
+pub use words::{Geometry, Modifier, Opcode, Reference, Space};
 
 use crate::error::{Fallible, Fault};
+use crate::ir::{Operand, OperandKind};
 
 /// The newest target whose every instruction is in the table.
 const NEWEST_COMPLETE_TARGET: u32 = 89;
@@ -144,16 +145,39 @@ impl Form {
         }
     }
 
-    /// Pairs each slot with its operand. Of the optional slots, the first ones are filled.
-    pub fn bind<'a, T>(&self, operands: &'a [T]) -> impl Iterator<Item = (&Slot, Option<&'a T>)> {
+    /// Whether it is spelled with `word`, for the modifiers that only one family reads.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.spelling.split('.').skip(1).any(|it| it == word)
+    }
+
+    pub fn is_image(&self) -> bool {
+        use Opcode::*;
+        matches!(self.opcode, Tex | Tld4 | Txq | Suld | Sust | Sured | Suq)
+    }
+
+    pub fn geometry(&self) -> Option<Geometry> {
+        self.spelling.split('.').find_map(Geometry::from_name)
+    }
+
+    /// Pairs each slot with its operand. Of the optional slots, the first that suit are filled.
+    pub fn bind<'a>(
+        &self,
+        operands: &'a [Operand],
+    ) -> impl Iterator<Item = (&Slot, Option<&'a Operand>)> {
         let mut spare = operands.len().saturating_sub(self.required_operands());
-        let mut operands = operands.iter();
+        let mut operands = operands.iter().peekable();
+        let optional = self.slots.len() - self.required_operands();
+        let may_skip_vector = optional > 1 && spare < optional;
         self.slots.iter().map(move |slot| {
             if slot.is_optional {
-                let Some(left) = spare.checked_sub(1) else {
+                let is_vector = |next: &&Operand| matches!(next.kind, OperandKind::Vector(_));
+                let lacks_vector = may_skip_vector
+                    && matches!(slot.shape, Shape::Vector(_))
+                    && !operands.peek().is_some_and(is_vector);
+                if spare == 0 || lacks_vector {
                     return (slot, None);
-                };
-                spare = left;
+                }
+                spare -= 1;
             }
             (slot, operands.next())
         })

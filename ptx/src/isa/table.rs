@@ -189,3 +189,12 @@ pub fn sample_spellings() -> Vec<String> {
     spellings.dedup();
     spellings
 }
+
+#[test]
+fn every_row_names_an_opcode_and_its_operands() {
+    for spelling in sample_spellings() {
+        let outcome = Form::decode(&spelling, 120, 0);
+        let has_own_rules = spelling.starts_with("cvt.") || spelling.contains(".v8");
+        assert!(outcome.is_ok() || has_own_rules, "{spelling}: {outcome:?}");
+    }
+}

@@ -73,10 +73,37 @@ words! {
         Po "po", Popc "popc", Rc16 "rc16", Rc8 "rc8", Red "red", Relaxed "relaxed",
         Release "release", Relu "relu", Rm "rm", Rmi "rmi", Rn "rn", Rna "rna", Rni "rni",
         Row "row", Rp "rp", Rpi "rpi", Rz "rz", Rzi "rzi", Sat "sat", Satfinite "satfinite",
-        Sc "sc", Shiftamt "shiftamt", Shr15 "shr15", Shr7 "shr7", Sparse "sp",
-        SparseOrdered "sp::ordered_metadata", Store "store", Subnormal "subnormal", Sync "sync",
+        Sc "sc", Shiftamt "shiftamt", Shr15 "shr15", Shr7 "shr7",
+        Store "store", Subnormal "subnormal", Sync "sync",
         Sys "sys", To "to", Trans "trans", Uni "uni", Up "up", Volatile "volatile", Warp "warp",
         Wide "wide", Wrap "wrap", Xor "xor", Xorsign "xorsign",
+    }
+}
+
+words! {
+    /// The shape of a texture or surface.
+    Geometry {
+        Line "1d", Plane "2d", Volume "3d", LayeredLine "a1d", LayeredPlane "a2d", Cube "cube",
+        LayeredCube "acube", Multisample "2dms", LayeredMultisample "a2dms",
+    }
+}
+
+impl Geometry {
+    /// How many coordinates address it, counting a layer and a sample, which come first.
+    pub fn coordinates(self) -> usize {
+        match self {
+            Self::Line => 1,
+            Self::Plane | Self::LayeredLine => 2,
+            Self::Volume | Self::LayeredPlane | Self::Cube | Self::Multisample => 3,
+            Self::LayeredCube | Self::LayeredMultisample => 4,
+        }
+    }
+}
+
+words! {
+    /// The types of variable that name a texture, a sampler or a surface. Each holds a handle.
+    Reference {
+        Texture "texref", Sampler "samplerref", Surface "surfref",
     }
 }
 

@@ -23,6 +23,7 @@ mod rounding;
 mod sparse;
 mod special;
 mod step;
+pub mod texture;
 mod unit;
 mod video;
 mod warp;
@@ -99,11 +100,7 @@ fn instruction(step: &Step) {
         // Hints, and events for a profiler. A cache policy is opaque, and nothing reads it.
         Prefetch | Prefetchu | Applypriority | Discard | Pmevent | Griddepcontrol => {}
         Createpolicy => step.set(0, step.ir.i64(0)),
-        Call | Tex | Tld4 | Txq | Suld | Sust | Sured | Suq | Istypep => {
-            unreachable!(
-                "the parser makes no instruction of `{}`",
-                step.form.spelling
-            )
-        }
+        Tex | Tld4 | Txq | Suld | Sust | Sured | Suq => texture::lower(step),
+        Call | Istypep => unreachable!("`{}` is not parsed as an instruction", step.form.spelling),
     }
 }

@@ -30,6 +30,9 @@ impl<'a> Frame<'a> {
                 .ir
                 .constant(integer, constant.encode(ty).unwrap_or_default()),
             OperandKind::Special(register) => special::read(self, register),
+            OperandKind::Variable(id, _) if self.unit.program[id].reference.is_some() => {
+                self.pointer(id).load(Ty::I64)
+            }
             OperandKind::Variable(id, offset) => self.pointer(id).offset(offset).address(),
             OperandKind::Function(id) => self.ir.i64(id.address()),
             _ => unreachable!("validation admits only scalars here"),

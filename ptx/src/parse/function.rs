@@ -106,14 +106,7 @@ impl<'a> Parser<'a> {
                 .map(|lane| Storage::Register(first.lane(lane)))
                 .collect());
         }
-        let Some(ty) = qualifiers.ty else {
-            self.unsupported(name.at, "texture and surface references are");
-            return self
-                .scopes
-                .declare(name, Symbol::Opaque)
-                .map(|()| Vec::new());
-        };
-        let (variable, _) = self.declarator(name, Space::Param, ty, qualifiers)?;
+        let (variable, _) = self.declarator(name, Space::Param, qualifiers)?;
         if variable.size > MAX_PARAMETER_BYTES {
             let message = format!("a parameter is limited to {MAX_PARAMETER_BYTES} bytes");
             return Err(Fault::invalid(name.at, message));
@@ -121,9 +114,11 @@ impl<'a> Parser<'a> {
         if variable.size == 0 && !is_kernel {
             self.unsupported(name.at, "parameters without a size are");
         }
-        Ok(vec![Storage::Variable(
-            self.add_variable(name, variable, ty)?,
-        )])
+        Ok(vec![Storage::Variable(self.add_variable(
+            name,
+            variable,
+            qualifiers.ty,
+        )?)])
     }
 
     fn signature(&mut self, results: &[Storage], parameters: &[Storage]) -> SignatureId {

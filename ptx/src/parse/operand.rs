@@ -1,7 +1,7 @@
 //! Operands. Whether one suits its instruction is the validator's question.
 
 use crate::error::{Fallible, Fault};
-use crate::ir::{Base, Constant, Operand, OperandKind, Operands, Register, Selector};
+use crate::ir::{Base, Operand, OperandKind, Operands, Register, Selector};
 use crate::isa::{Dimensions, Special};
 
 use super::Parser;
@@ -121,10 +121,6 @@ impl<'a> Parser<'a> {
                 Some(OperandKind::Function(id))
             }
             (Symbol::Labels(labels), "") => Some(OperandKind::Labels(labels)),
-            (Symbol::Opaque, "") => {
-                self.unsupported(token.at, "texture and surface references are");
-                Some(OperandKind::Constant(Constant::Signed(0)))
-            }
             _ => None,
         };
         kind.ok_or_else(|| Fault::invalid(token.at, format!("`{}` is not an operand", token.text)))

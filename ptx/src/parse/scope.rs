@@ -18,8 +18,6 @@ pub enum Symbol {
     /// With the size of an element, for `name[index]`.
     Variable(VariableId, u32),
     Function(FunctionId),
-    /// A `.texref`, `.samplerref` or `.surfref`.
-    Opaque,
     Labels(Operands),
     Prototype(SignatureId),
 }

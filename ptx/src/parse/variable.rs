@@ -2,7 +2,7 @@
 
 use crate::error::{Fallible, Fault};
 use crate::ir::{Register, Variable, VariableId};
-use crate::isa::{Space, Type};
+use crate::isa::{Reference, Space, Type};
 
 use super::Parser;
 use super::lexer::{Kind, Token};
@@ -16,8 +16,8 @@ const MAX_DIMENSIONS: usize = 32;
 /// The words between a state space and the names.
 #[derive(Clone, Copy)]
 pub(super) struct Qualifiers {
-    /// None for a `.texref`, `.samplerref` or `.surfref`.
-    pub ty: Option<Type>,
+    pub ty: Type,
+    reference: Option<Reference>,
     pub lanes: u32,
     alignment: Option<u32>,
     is_managed: bool,
@@ -26,7 +26,8 @@ pub(super) struct Qualifiers {
 impl<'a> Parser<'a> {
     pub(super) fn qualifiers(&mut self) -> Fallible<Qualifiers> {
         let mut found = Qualifiers {
-            ty: None,
+            ty: Type::U64,
+            reference: None,
             lanes: 1,
             alignment: None,
             is_managed: false,
@@ -44,8 +45,10 @@ impl<'a> Parser<'a> {
                 ".attribute" => found.is_managed |= self.attributes()?,
                 ".v2" => found.lanes = 2,
                 ".v4" => found.lanes = 4,
-                ".texref" | ".samplerref" | ".surfref" if !has_type => has_type = true,
-                _ if ty.is_some() && !has_type => (found.ty, has_type) = (ty, true),
+                text if !has_type && let Some(reference) = Reference::from_name(&text[1..]) => {
+                    (found.reference, has_type) = (Some(reference), true);
+                }
+                _ if !has_type && let Some(ty) = ty => (found.ty, has_type) = (ty, true),
                 text => {
                     let message = format!("`{text}` cannot be part of this declaration");
                     return Err(Fault::invalid(token.at, message));
@@ -120,9 +123,10 @@ impl<'a> Parser<'a> {
     ) -> Fallible<Register> {
         let number = self.registers;
         let invalid = |message| Fault::invalid(name.at, message);
-        let ty = qualifiers
-            .ty
-            .ok_or_else(|| invalid("a register cannot have this type"))?;
+        if qualifiers.reference.is_some() {
+            return Err(invalid("a register cannot have this type"));
+        }
+        let ty = qualifiers.ty;
         self.registers = (count.checked_mul(qualifiers.lanes))
             .and_then(|count| number.checked_add(count))
             .ok_or_else(|| invalid("a function is limited to 2^32 registers"))?;
@@ -132,38 +136,42 @@ impl<'a> Parser<'a> {
     /// `.global .align 4 .u32 a[2] = {1, 2}, b;`
     pub(super) fn variables(&mut self, is_external: bool) -> Fallible<()> {
         let space = Space::from_name(&self.advance()?.text[1..]);
-        let qualifiers = self.qualifiers()?;
+        let mut qualifiers = self.qualifiers()?;
+        // `.tex .u32 a` is the old spelling of `.global .texref a`.
+        if space.is_none() {
+            (qualifiers.ty, qualifiers.reference) = (Type::U64, Some(Reference::Texture));
+        }
         self.separated(|parser| {
             let name = parser.name()?;
-            match space.zip(qualifiers.ty) {
-                Some((space, ty)) => parser.variable(name, space, ty, qualifiers, is_external),
-                None => parser.opaque_variable(name),
-            }
+            parser.variable(
+                name,
+                space.unwrap_or(Space::Global),
+                qualifiers,
+                is_external,
+            )
         })?;
         self.expect(";")
     }
 
-    fn opaque_variable(&mut self, name: Token<'a>) -> Fallible<()> {
-        if self.eat("=")? {
-            self.expect("{")?;
-            self.until("}", |parser| {
-                parser.name()?;
-                parser.expect("=")?;
-                parser.advance().map(drop)
-            })?;
-        }
-        self.scopes.declare(name, Symbol::Opaque)
+    /// `= { filter_mode = nearest }`. The host sets these when it binds the reference.
+    fn reference_properties(&mut self) -> Fallible<()> {
+        self.expect("{")?;
+        self.until("}", |parser| {
+            parser.name()?;
+            parser.expect("=")?;
+            parser.advance().map(drop)
+        })
     }
 
     fn variable(
         &mut self,
         name: Token<'a>,
         space: Space,
-        ty: Type,
         qualifiers: Qualifiers,
         is_external: bool,
     ) -> Fallible<()> {
-        let (mut variable, extents) = self.declarator(name, space, ty, qualifiers)?;
+        let ty = qualifiers.ty;
+        let (mut variable, extents) = self.declarator(name, space, qualifiers)?;
         variable.is_external = is_external;
         let earlier = match self.scopes.find(name.text) {
             Some(Symbol::Variable(id, _)) if variable.is_module_scope => Some(id),
@@ -185,7 +193,10 @@ impl<'a> Parser<'a> {
                 return Err(Fault::invalid(self.token.at, message));
             }
             self.advance()?;
-            self.initializer(id, ty, &extents)
+            match qualifiers.reference {
+                Some(_) => self.reference_properties(),
+                None => self.initializer(id, ty, &extents),
+            }
         } else if extents.first() == Some(&0) && !is_external && space != Space::Param {
             Err(Fault::invalid(name.at, "this array needs a size"))
         } else {
@@ -198,9 +209,9 @@ impl<'a> Parser<'a> {
         &mut self,
         name: Token,
         space: Space,
-        ty: Type,
         qualifiers: Qualifiers,
     ) -> Fallible<(Variable, Vec<u64>)> {
+        let ty = qualifiers.ty;
         if ty == Type::Pred {
             return Err(Fault::invalid(
                 name.at,
@@ -240,6 +251,7 @@ impl<'a> Parser<'a> {
             alignment: natural_alignment.max(qualifiers.alignment.unwrap_or(1)),
             is_external: false,
             is_managed: qualifiers.is_managed,
+            reference: qualifiers.reference,
             is_module_scope: self.scopes.depth() == 0,
             data: Vec::new(),
             pointers: Vec::new(),

@@ -5,7 +5,7 @@ use crate::ir::{
     Action, Base, Body, Call, Callee, Operand, OperandKind, Program, Register, Selector, Statement,
     VariableId,
 };
-use crate::isa::{Form, Length, Modifier, Opcode, Shape, Slot, Space, Type};
+use crate::isa::{Form, Geometry, Length, Modifier, Opcode, Shape, Slot, Space, Type};
 
 use super::Valid;
 
@@ -150,13 +150,40 @@ impl Checker<'_> {
             (Shape::Constant, _) => needs("a constant here"),
             (Shape::Address, OperandKind::Address(base, _)) => self.base(base, operand.at),
             (Shape::Address, _) => needs("an address in brackets here"),
-            (Shape::Image, OperandKind::Image(_)) => Ok(()),
+            (Shape::Image, OperandKind::Image(parts)) => self.image(slot, &self.body[parts]),
             (Shape::Image, _) => needs("a handle and coordinates in brackets here"),
             (Shape::Label, OperandKind::Label(_)) | (Shape::Labels, OperandKind::Labels(_)) => {
                 Ok(())
             }
             (Shape::Label | Shape::Labels, _) => needs("a list of branch targets here"),
         }
+    }
+
+    /// `[handle, sampler, coordinates]`, where the sampler is optional.
+    fn image(&self, slot: &Slot, parts: &[Operand]) -> Fallible<()> {
+        let read = |ty| Slot {
+            ty,
+            takes_symbol: ty == Type::U64,
+            ..*slot
+        };
+        let takes_sampler = matches!(self.form.opcode, Opcode::Tex | Opcode::Tld4);
+        let (last, handles) = match parts.split_last() {
+            Some(split) if parts.len() == 2 || (parts.len() == 3 && takes_sampler) => split,
+            _ => return Err(self.needs(parts[0].at, "a handle and coordinates here")),
+        };
+        for handle in handles {
+            self.scalar(&read(Type::U64), handle, false)?;
+        }
+        let coordinates = match last.kind {
+            OperandKind::Vector(items) => &self.body[items],
+            _ => std::slice::from_ref(last),
+        };
+        let least = self.form.geometry().map_or(1, Geometry::coordinates);
+        if !matches!(coordinates.len(), 1 | 2 | 4) || coordinates.len() < least {
+            let count = least.next_power_of_two();
+            return Err(self.needs(last.at, &format!("a vector of {count} here")));
+        }
+        self.elements(&read(Type::B32), coordinates)
     }
 
     fn elements(&self, slot: &Slot, items: &[Operand]) -> Fallible<()> {
