@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn check_api(area: &str, packed_formats: &str) {
+pub fn check_api(area: &str, packed_formats: &str) {
     command(in_repository("tests/api/check"))
         .args(["--only", area, "--known"])
         .arg(in_repository("tests/api/known-differences.txt"))

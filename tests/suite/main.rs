@@ -7,7 +7,12 @@
     reason = "this is how a test fails"
 )]
 
+mod clients;
 mod conformance;
 mod driver;
+mod install;
 mod launcher;
+mod ptx;
 mod support;
+mod textures;
+mod tools;

@@ -15,4 +15,6 @@ mod coverage;
 mod hip;
 mod logging;
 mod os;
+mod runtime;
 mod table;
+mod trace;

@@ -1,5 +1,17 @@
 pub type hipDeviceArch_t = u32;
 
+#[derive(PartialEq, Eq, Copy, Clone, Debug, Hash)]
+#[repr(C, align(8))]
+pub struct __BindgenOpaqueArray8<T>(pub T);
+impl<T: Copy + Default, const N: usize> Default for __BindgenOpaqueArray8<[T; N]> {
+    fn default() -> Self {
+        Self([<T as Default>::default(); N])
+    }
+}
+pub const HIP_TRSA_OVERRIDE_FORMAT: u32 = 1;
+pub const HIP_TRSF_READ_AS_INTEGER: u32 = 1;
+pub const HIP_TRSF_NORMALIZED_COORDINATES: u32 = 2;
+pub const HIP_TRSF_SRGB: u32 = 16;
 pub const hipStreamNonBlocking: u32 = 1;
 pub const hipEventDefault: u32 = 0;
 pub const hipEventDisableTiming: u32 = 2;
@@ -11,6 +23,8 @@ pub const hipHostRegisterPortable: u32 = 1;
 pub const hipHostRegisterMapped: u32 = 2;
 pub const hipArrayLayered: u32 = 1;
 pub const hipArraySurfaceLoadStore: u32 = 2;
+pub const hipArrayCubemap: u32 = 4;
+pub const hipArrayTextureGather: u32 = 8;
 pub const hipStreamWaitValueGte: u32 = 0;
 pub const hipStreamWaitValueEq: u32 = 1;
 pub const hipStreamWaitValueAnd: u32 = 2;
@@ -237,6 +251,33 @@ impl hipError_t {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct hipError_t(pub ::core::ffi::c_uint);
 pub type hipDeviceptr_t = *mut ::core::ffi::c_void;
+impl hipChannelFormatKind {
+    pub const hipChannelFormatKindSigned: hipChannelFormatKind = hipChannelFormatKind(0);
+    pub const hipChannelFormatKindUnsigned: hipChannelFormatKind = hipChannelFormatKind(1);
+    pub const hipChannelFormatKindFloat: hipChannelFormatKind = hipChannelFormatKind(2);
+    pub const hipChannelFormatKindNone: hipChannelFormatKind = hipChannelFormatKind(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipChannelFormatKind(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipChannelFormatDesc {
+    pub x: ::core::ffi::c_int,
+    pub y: ::core::ffi::c_int,
+    pub z: ::core::ffi::c_int,
+    pub w: ::core::ffi::c_int,
+    pub f: hipChannelFormatKind,
+}
+impl Default for hipChannelFormatDesc {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct hipArray {
@@ -275,6 +316,370 @@ impl Default for HIP_ARRAY3D_DESCRIPTOR {
         }
     }
 }
+#[repr(C)]
+#[repr(align(8))]
+#[derive(Debug, Default, Copy, Clone, PartialEq, Eq)]
+pub struct hipMipmappedArray {
+    pub _bindgen_opaque_blob: __BindgenOpaqueArray8<[u8; 64usize]>,
+}
+pub type hipMipmappedArray_t = *mut hipMipmappedArray;
+impl hipResourceType {
+    pub const hipResourceTypeArray: hipResourceType = hipResourceType(0);
+    pub const hipResourceTypeMipmappedArray: hipResourceType = hipResourceType(1);
+    pub const hipResourceTypeLinear: hipResourceType = hipResourceType(2);
+    pub const hipResourceTypePitch2D: hipResourceType = hipResourceType(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipResourceType(pub ::core::ffi::c_uint);
+impl HIPresourcetype_enum {
+    pub const HIP_RESOURCE_TYPE_ARRAY: HIPresourcetype_enum = HIPresourcetype_enum(0);
+    pub const HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY: HIPresourcetype_enum = HIPresourcetype_enum(1);
+    pub const HIP_RESOURCE_TYPE_LINEAR: HIPresourcetype_enum = HIPresourcetype_enum(2);
+    pub const HIP_RESOURCE_TYPE_PITCH2D: HIPresourcetype_enum = HIPresourcetype_enum(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct HIPresourcetype_enum(pub ::core::ffi::c_uint);
+pub use self::HIPresourcetype_enum as HIPresourcetype;
+impl HIPaddress_mode_enum {
+    pub const HIP_TR_ADDRESS_MODE_WRAP: HIPaddress_mode_enum = HIPaddress_mode_enum(0);
+    pub const HIP_TR_ADDRESS_MODE_CLAMP: HIPaddress_mode_enum = HIPaddress_mode_enum(1);
+    pub const HIP_TR_ADDRESS_MODE_MIRROR: HIPaddress_mode_enum = HIPaddress_mode_enum(2);
+    pub const HIP_TR_ADDRESS_MODE_BORDER: HIPaddress_mode_enum = HIPaddress_mode_enum(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct HIPaddress_mode_enum(pub ::core::ffi::c_uint);
+pub use self::HIPaddress_mode_enum as HIPaddress_mode;
+impl HIPfilter_mode_enum {
+    pub const HIP_TR_FILTER_MODE_POINT: HIPfilter_mode_enum = HIPfilter_mode_enum(0);
+    pub const HIP_TR_FILTER_MODE_LINEAR: HIPfilter_mode_enum = HIPfilter_mode_enum(1);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct HIPfilter_mode_enum(pub ::core::ffi::c_uint);
+pub use self::HIPfilter_mode_enum as HIPfilter_mode;
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq)]
+pub struct HIP_TEXTURE_DESC_st {
+    pub addressMode: [HIPaddress_mode; 3usize],
+    pub filterMode: HIPfilter_mode,
+    pub flags: ::core::ffi::c_uint,
+    pub maxAnisotropy: ::core::ffi::c_uint,
+    pub mipmapFilterMode: HIPfilter_mode,
+    pub mipmapLevelBias: f32,
+    pub minMipmapLevelClamp: f32,
+    pub maxMipmapLevelClamp: f32,
+    pub borderColor: [f32; 4usize],
+    pub reserved: [::core::ffi::c_int; 12usize],
+}
+impl Default for HIP_TEXTURE_DESC_st {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type HIP_TEXTURE_DESC = HIP_TEXTURE_DESC_st;
+impl HIPresourceViewFormat_enum {
+    pub const HIP_RES_VIEW_FORMAT_NONE: HIPresourceViewFormat_enum = HIPresourceViewFormat_enum(0);
+    pub const HIP_RES_VIEW_FORMAT_UINT_1X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(1);
+    pub const HIP_RES_VIEW_FORMAT_UINT_2X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(2);
+    pub const HIP_RES_VIEW_FORMAT_UINT_4X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(3);
+    pub const HIP_RES_VIEW_FORMAT_SINT_1X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(4);
+    pub const HIP_RES_VIEW_FORMAT_SINT_2X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(5);
+    pub const HIP_RES_VIEW_FORMAT_SINT_4X8: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(6);
+    pub const HIP_RES_VIEW_FORMAT_UINT_1X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(7);
+    pub const HIP_RES_VIEW_FORMAT_UINT_2X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(8);
+    pub const HIP_RES_VIEW_FORMAT_UINT_4X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(9);
+    pub const HIP_RES_VIEW_FORMAT_SINT_1X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(10);
+    pub const HIP_RES_VIEW_FORMAT_SINT_2X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(11);
+    pub const HIP_RES_VIEW_FORMAT_SINT_4X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(12);
+    pub const HIP_RES_VIEW_FORMAT_UINT_1X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(13);
+    pub const HIP_RES_VIEW_FORMAT_UINT_2X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(14);
+    pub const HIP_RES_VIEW_FORMAT_UINT_4X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(15);
+    pub const HIP_RES_VIEW_FORMAT_SINT_1X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(16);
+    pub const HIP_RES_VIEW_FORMAT_SINT_2X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(17);
+    pub const HIP_RES_VIEW_FORMAT_SINT_4X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(18);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_1X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(19);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_2X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(20);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_4X16: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(21);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_1X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(22);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_2X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(23);
+    pub const HIP_RES_VIEW_FORMAT_FLOAT_4X32: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(24);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC1: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(25);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC2: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(26);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC3: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(27);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC4: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(28);
+    pub const HIP_RES_VIEW_FORMAT_SIGNED_BC4: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(29);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC5: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(30);
+    pub const HIP_RES_VIEW_FORMAT_SIGNED_BC5: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(31);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC6H: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(32);
+    pub const HIP_RES_VIEW_FORMAT_SIGNED_BC6H: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(33);
+    pub const HIP_RES_VIEW_FORMAT_UNSIGNED_BC7: HIPresourceViewFormat_enum =
+        HIPresourceViewFormat_enum(34);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct HIPresourceViewFormat_enum(pub ::core::ffi::c_uint);
+pub use self::HIPresourceViewFormat_enum as HIPresourceViewFormat;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct hipResourceDesc {
+    pub resType: hipResourceType,
+    pub res: hipResourceDesc__bindgen_ty_1,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub union hipResourceDesc__bindgen_ty_1 {
+    pub array: hipResourceDesc__bindgen_ty_1__bindgen_ty_1,
+    pub mipmap: hipResourceDesc__bindgen_ty_1__bindgen_ty_2,
+    pub linear: hipResourceDesc__bindgen_ty_1__bindgen_ty_3,
+    pub pitch2D: hipResourceDesc__bindgen_ty_1__bindgen_ty_4,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipResourceDesc__bindgen_ty_1__bindgen_ty_1 {
+    pub array: hipArray_t,
+}
+impl Default for hipResourceDesc__bindgen_ty_1__bindgen_ty_1 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipResourceDesc__bindgen_ty_1__bindgen_ty_2 {
+    pub mipmap: hipMipmappedArray_t,
+}
+impl Default for hipResourceDesc__bindgen_ty_1__bindgen_ty_2 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipResourceDesc__bindgen_ty_1__bindgen_ty_3 {
+    pub devPtr: *mut ::core::ffi::c_void,
+    pub desc: hipChannelFormatDesc,
+    pub sizeInBytes: usize,
+}
+impl Default for hipResourceDesc__bindgen_ty_1__bindgen_ty_3 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipResourceDesc__bindgen_ty_1__bindgen_ty_4 {
+    pub devPtr: *mut ::core::ffi::c_void,
+    pub desc: hipChannelFormatDesc,
+    pub width: usize,
+    pub height: usize,
+    pub pitchInBytes: usize,
+}
+impl Default for hipResourceDesc__bindgen_ty_1__bindgen_ty_4 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl Default for hipResourceDesc__bindgen_ty_1 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl Default for hipResourceDesc {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct HIP_RESOURCE_DESC_st {
+    pub resType: HIPresourcetype,
+    pub res: HIP_RESOURCE_DESC_st__bindgen_ty_1,
+    pub flags: ::core::ffi::c_uint,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub union HIP_RESOURCE_DESC_st__bindgen_ty_1 {
+    pub array: HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_1,
+    pub mipmap: HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_2,
+    pub linear: HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3,
+    pub pitch2D: HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_4,
+    pub reserved: HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_5,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_1 {
+    pub hArray: hipArray_t,
+}
+impl Default for HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_1 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_2 {
+    pub hMipmappedArray: hipMipmappedArray_t,
+}
+impl Default for HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_2 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3 {
+    pub devPtr: hipDeviceptr_t,
+    pub format: hipArray_Format,
+    pub numChannels: ::core::ffi::c_uint,
+    pub sizeInBytes: usize,
+}
+impl Default for HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_4 {
+    pub devPtr: hipDeviceptr_t,
+    pub format: hipArray_Format,
+    pub numChannels: ::core::ffi::c_uint,
+    pub width: usize,
+    pub height: usize,
+    pub pitchInBytes: usize,
+}
+impl Default for HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_4 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_5 {
+    pub reserved: [::core::ffi::c_int; 32usize],
+}
+impl Default for HIP_RESOURCE_DESC_st__bindgen_ty_1 {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl Default for HIP_RESOURCE_DESC_st {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type HIP_RESOURCE_DESC = HIP_RESOURCE_DESC_st;
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct HIP_RESOURCE_VIEW_DESC_st {
+    pub format: HIPresourceViewFormat,
+    pub width: usize,
+    pub height: usize,
+    pub depth: usize,
+    pub firstMipmapLevel: ::core::ffi::c_uint,
+    pub lastMipmapLevel: ::core::ffi::c_uint,
+    pub firstLayer: ::core::ffi::c_uint,
+    pub lastLayer: ::core::ffi::c_uint,
+    pub reserved: [::core::ffi::c_uint; 16usize],
+}
+impl Default for HIP_RESOURCE_VIEW_DESC_st {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type HIP_RESOURCE_VIEW_DESC = HIP_RESOURCE_VIEW_DESC_st;
 impl hipMemcpyKind {
     pub const hipMemcpyHostToHost: hipMemcpyKind = hipMemcpyKind(0);
     pub const hipMemcpyHostToDevice: hipMemcpyKind = hipMemcpyKind(1);
@@ -344,6 +749,18 @@ impl hipFunction_attribute {
 pub struct hipFunction_attribute(pub ::core::ffi::c_uint);
 #[repr(C)]
 #[derive(Debug)]
+pub struct __hip_texture {
+    _unused: [u8; 0],
+}
+pub type hipTextureObject_t = *mut __hip_texture;
+#[repr(C)]
+#[derive(Debug)]
+pub struct __hip_surface {
+    _unused: [u8; 0],
+}
+pub type hipSurfaceObject_t = *mut __hip_surface;
+#[repr(C)]
+#[derive(Debug)]
 pub struct ihipStream_t {
     _unused: [u8; 0],
 }
@@ -375,8 +792,124 @@ impl hipLimit_t {
 #[repr(transparent)]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct hipLimit_t(pub ::core::ffi::c_uint);
+impl hipMemoryAdvise {
+    pub const hipMemAdviseSetReadMostly: hipMemoryAdvise = hipMemoryAdvise(1);
+    pub const hipMemAdviseUnsetReadMostly: hipMemoryAdvise = hipMemoryAdvise(2);
+    pub const hipMemAdviseSetPreferredLocation: hipMemoryAdvise = hipMemoryAdvise(3);
+    pub const hipMemAdviseUnsetPreferredLocation: hipMemoryAdvise = hipMemoryAdvise(4);
+    pub const hipMemAdviseSetAccessedBy: hipMemoryAdvise = hipMemoryAdvise(5);
+    pub const hipMemAdviseUnsetAccessedBy: hipMemoryAdvise = hipMemoryAdvise(6);
+    pub const hipMemAdviseSetCoarseGrain: hipMemoryAdvise = hipMemoryAdvise(100);
+    pub const hipMemAdviseUnsetCoarseGrain: hipMemoryAdvise = hipMemoryAdvise(101);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemoryAdvise(pub ::core::ffi::c_uint);
+impl hipMemLocationType {
+    pub const hipMemLocationTypeInvalid: hipMemLocationType = hipMemLocationType(0);
+    pub const hipMemLocationTypeDevice: hipMemLocationType = hipMemLocationType(1);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemLocationType(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipMemLocation {
+    pub type_: hipMemLocationType,
+    pub id: ::core::ffi::c_int,
+}
+impl Default for hipMemLocation {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl hipMemAccessFlags {
+    pub const hipMemAccessFlagsProtNone: hipMemAccessFlags = hipMemAccessFlags(0);
+    pub const hipMemAccessFlagsProtRead: hipMemAccessFlags = hipMemAccessFlags(1);
+    pub const hipMemAccessFlagsProtReadWrite: hipMemAccessFlags = hipMemAccessFlags(3);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemAccessFlags(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipMemAccessDesc {
+    pub location: hipMemLocation,
+    pub flags: hipMemAccessFlags,
+}
+impl Default for hipMemAccessDesc {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+impl hipMemAllocationType {
+    pub const hipMemAllocationTypeInvalid: hipMemAllocationType = hipMemAllocationType(0);
+    pub const hipMemAllocationTypePinned: hipMemAllocationType = hipMemAllocationType(1);
+    pub const hipMemAllocationTypeMax: hipMemAllocationType = hipMemAllocationType(2147483647);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemAllocationType(pub ::core::ffi::c_uint);
+impl hipMemAllocationHandleType {
+    pub const hipMemHandleTypeNone: hipMemAllocationHandleType = hipMemAllocationHandleType(0);
+    pub const hipMemHandleTypePosixFileDescriptor: hipMemAllocationHandleType =
+        hipMemAllocationHandleType(1);
+    pub const hipMemHandleTypeWin32: hipMemAllocationHandleType = hipMemAllocationHandleType(2);
+    pub const hipMemHandleTypeWin32Kmt: hipMemAllocationHandleType = hipMemAllocationHandleType(4);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemAllocationHandleType(pub ::core::ffi::c_uint);
 pub type hipHostFn_t =
     ::core::option::Option<unsafe extern "C" fn(userData: *mut ::core::ffi::c_void)>;
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipMemAllocationProp {
+    pub type_: hipMemAllocationType,
+    pub requestedHandleType: hipMemAllocationHandleType,
+    pub location: hipMemLocation,
+    pub win32HandleMetaData: *mut ::core::ffi::c_void,
+    pub allocFlags: hipMemAllocationProp__bindgen_ty_1,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone, PartialEq, Eq)]
+pub struct hipMemAllocationProp__bindgen_ty_1 {
+    pub compressionType: ::core::ffi::c_uchar,
+    pub gpuDirectRDMACapable: ::core::ffi::c_uchar,
+    pub usage: ::core::ffi::c_ushort,
+}
+impl Default for hipMemAllocationProp {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipMemGenericAllocationHandle {
+    _unused: [u8; 0],
+}
+pub type hipMemGenericAllocationHandle_t = *mut ihipMemGenericAllocationHandle;
+impl hipMemAllocationGranularity_flags {
+    pub const hipMemAllocationGranularityMinimum: hipMemAllocationGranularity_flags =
+        hipMemAllocationGranularity_flags(0);
+    pub const hipMemAllocationGranularityRecommended: hipMemAllocationGranularity_flags =
+        hipMemAllocationGranularity_flags(1);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct hipMemAllocationGranularity_flags(pub ::core::ffi::c_uint);
 pub struct Functions {
     __library: ::libloading::Library,
     pub hipInit:
@@ -476,6 +1009,8 @@ pub struct Functions {
     >,
     pub hipEventDestroy:
         Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
+    pub hipEventSynchronize:
+        Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
     pub hipEventElapsedTime: Result<
         unsafe extern "C" fn(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t,
         ::libloading::Error,
@@ -499,6 +1034,24 @@ pub struct Functions {
             dev_ptr: *mut *mut ::core::ffi::c_void,
             size: usize,
             flags: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemPrefetchAsync: Result<
+        unsafe extern "C" fn(
+            dev_ptr: *const ::core::ffi::c_void,
+            count: usize,
+            device: ::core::ffi::c_int,
+            stream: hipStream_t,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemAdvise: Result<
+        unsafe extern "C" fn(
+            dev_ptr: *const ::core::ffi::c_void,
+            count: usize,
+            advice: hipMemoryAdvise,
+            device: ::core::ffi::c_int,
         ) -> hipError_t,
         ::libloading::Error,
     >,
@@ -672,6 +1225,108 @@ pub struct Functions {
         ) -> hipError_t,
         ::libloading::Error,
     >,
+    pub hipTexObjectCreate: Result<
+        unsafe extern "C" fn(
+            pTexObject: *mut hipTextureObject_t,
+            pResDesc: *const HIP_RESOURCE_DESC,
+            pTexDesc: *const HIP_TEXTURE_DESC,
+            pResViewDesc: *const HIP_RESOURCE_VIEW_DESC,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipTexObjectDestroy: Result<
+        unsafe extern "C" fn(texObject: hipTextureObject_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMipmappedArrayCreate: Result<
+        unsafe extern "C" fn(
+            pHandle: *mut hipMipmappedArray_t,
+            pMipmappedArrayDesc: *mut HIP_ARRAY3D_DESCRIPTOR,
+            numMipmapLevels: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMipmappedArrayDestroy: Result<
+        unsafe extern "C" fn(hMipmappedArray: hipMipmappedArray_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMipmappedArrayGetLevel: Result<
+        unsafe extern "C" fn(
+            pLevelArray: *mut hipArray_t,
+            hMipMappedArray: hipMipmappedArray_t,
+            level: ::core::ffi::c_uint,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemAddressFree: Result<
+        unsafe extern "C" fn(devPtr: *mut ::core::ffi::c_void, size: usize) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemAddressReserve: Result<
+        unsafe extern "C" fn(
+            ptr: *mut *mut ::core::ffi::c_void,
+            size: usize,
+            alignment: usize,
+            addr: *mut ::core::ffi::c_void,
+            flags: ::core::ffi::c_ulonglong,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemCreate: Result<
+        unsafe extern "C" fn(
+            handle: *mut hipMemGenericAllocationHandle_t,
+            size: usize,
+            prop: *const hipMemAllocationProp,
+            flags: ::core::ffi::c_ulonglong,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemGetAllocationGranularity: Result<
+        unsafe extern "C" fn(
+            granularity: *mut usize,
+            prop: *const hipMemAllocationProp,
+            option: hipMemAllocationGranularity_flags,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemMap: Result<
+        unsafe extern "C" fn(
+            ptr: *mut ::core::ffi::c_void,
+            size: usize,
+            offset: usize,
+            handle: hipMemGenericAllocationHandle_t,
+            flags: ::core::ffi::c_ulonglong,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemRelease: Result<
+        unsafe extern "C" fn(handle: hipMemGenericAllocationHandle_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemSetAccess: Result<
+        unsafe extern "C" fn(
+            ptr: *mut ::core::ffi::c_void,
+            size: usize,
+            desc: *const hipMemAccessDesc,
+            count: usize,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemUnmap: Result<
+        unsafe extern "C" fn(ptr: *mut ::core::ffi::c_void, size: usize) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipCreateSurfaceObject: Result<
+        unsafe extern "C" fn(
+            pSurfObject: *mut hipSurfaceObject_t,
+            pResDesc: *const hipResourceDesc,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipDestroySurfaceObject: Result<
+        unsafe extern "C" fn(surfaceObject: hipSurfaceObject_t) -> hipError_t,
+        ::libloading::Error,
+    >,
 }
 impl Functions {
     pub unsafe fn new<P>(path: P) -> Result<Self, ::libloading::Error>
@@ -714,12 +1369,17 @@ impl Functions {
             unsafe { __library.get(b"hipEventCreateWithFlags\0") }.map(|sym| *sym);
         let hipEventRecord = unsafe { __library.get(b"hipEventRecord\0") }.map(|sym| *sym);
         let hipEventDestroy = unsafe { __library.get(b"hipEventDestroy\0") }.map(|sym| *sym);
+        let hipEventSynchronize =
+            unsafe { __library.get(b"hipEventSynchronize\0") }.map(|sym| *sym);
         let hipEventElapsedTime =
             unsafe { __library.get(b"hipEventElapsedTime\0") }.map(|sym| *sym);
         let hipEventQuery = unsafe { __library.get(b"hipEventQuery\0") }.map(|sym| *sym);
         let hipMalloc = unsafe { __library.get(b"hipMalloc\0") }.map(|sym| *sym);
         let hipHostMalloc = unsafe { __library.get(b"hipHostMalloc\0") }.map(|sym| *sym);
         let hipMallocManaged = unsafe { __library.get(b"hipMallocManaged\0") }.map(|sym| *sym);
+        let hipMemPrefetchAsync =
+            unsafe { __library.get(b"hipMemPrefetchAsync\0") }.map(|sym| *sym);
+        let hipMemAdvise = unsafe { __library.get(b"hipMemAdvise\0") }.map(|sym| *sym);
         let hipHostGetDevicePointer =
             unsafe { __library.get(b"hipHostGetDevicePointer\0") }.map(|sym| *sym);
         let hipHostRegister = unsafe { __library.get(b"hipHostRegister\0") }.map(|sym| *sym);
@@ -753,6 +1413,29 @@ impl Functions {
             unsafe { __library.get(b"hipModuleOccupancyMaxActiveBlocksPerMultiprocessor\0") }
                 .map(|sym| *sym);
         let hipLaunchHostFunc = unsafe { __library.get(b"hipLaunchHostFunc\0") }.map(|sym| *sym);
+        let hipTexObjectCreate = unsafe { __library.get(b"hipTexObjectCreate\0") }.map(|sym| *sym);
+        let hipTexObjectDestroy =
+            unsafe { __library.get(b"hipTexObjectDestroy\0") }.map(|sym| *sym);
+        let hipMipmappedArrayCreate =
+            unsafe { __library.get(b"hipMipmappedArrayCreate\0") }.map(|sym| *sym);
+        let hipMipmappedArrayDestroy =
+            unsafe { __library.get(b"hipMipmappedArrayDestroy\0") }.map(|sym| *sym);
+        let hipMipmappedArrayGetLevel =
+            unsafe { __library.get(b"hipMipmappedArrayGetLevel\0") }.map(|sym| *sym);
+        let hipMemAddressFree = unsafe { __library.get(b"hipMemAddressFree\0") }.map(|sym| *sym);
+        let hipMemAddressReserve =
+            unsafe { __library.get(b"hipMemAddressReserve\0") }.map(|sym| *sym);
+        let hipMemCreate = unsafe { __library.get(b"hipMemCreate\0") }.map(|sym| *sym);
+        let hipMemGetAllocationGranularity =
+            unsafe { __library.get(b"hipMemGetAllocationGranularity\0") }.map(|sym| *sym);
+        let hipMemMap = unsafe { __library.get(b"hipMemMap\0") }.map(|sym| *sym);
+        let hipMemRelease = unsafe { __library.get(b"hipMemRelease\0") }.map(|sym| *sym);
+        let hipMemSetAccess = unsafe { __library.get(b"hipMemSetAccess\0") }.map(|sym| *sym);
+        let hipMemUnmap = unsafe { __library.get(b"hipMemUnmap\0") }.map(|sym| *sym);
+        let hipCreateSurfaceObject =
+            unsafe { __library.get(b"hipCreateSurfaceObject\0") }.map(|sym| *sym);
+        let hipDestroySurfaceObject =
+            unsafe { __library.get(b"hipDestroySurfaceObject\0") }.map(|sym| *sym);
         Ok(Functions {
             __library,
             hipInit,
@@ -773,11 +1456,14 @@ impl Functions {
             hipEventCreateWithFlags,
             hipEventRecord,
             hipEventDestroy,
+            hipEventSynchronize,
             hipEventElapsedTime,
             hipEventQuery,
             hipMalloc,
             hipHostMalloc,
             hipMallocManaged,
+            hipMemPrefetchAsync,
+            hipMemAdvise,
             hipHostGetDevicePointer,
             hipHostRegister,
             hipHostUnregister,
@@ -801,6 +1487,21 @@ impl Functions {
             hipModuleLaunchCooperativeKernel,
             hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
             hipLaunchHostFunc,
+            hipTexObjectCreate,
+            hipTexObjectDestroy,
+            hipMipmappedArrayCreate,
+            hipMipmappedArrayDestroy,
+            hipMipmappedArrayGetLevel,
+            hipMemAddressFree,
+            hipMemAddressReserve,
+            hipMemCreate,
+            hipMemGetAllocationGranularity,
+            hipMemMap,
+            hipMemRelease,
+            hipMemSetAccess,
+            hipMemUnmap,
+            hipCreateSurfaceObject,
+            hipDestroySurfaceObject,
         })
     }
     pub unsafe fn hipInit(&self, flags: ::core::ffi::c_uint) -> hipError_t {
@@ -998,6 +1699,14 @@ impl Functions {
                 .expect("Expected function, got error."))(event)
         }
     }
+    pub unsafe fn hipEventSynchronize(&self, event: hipEvent_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipEventSynchronize
+                .as_ref()
+                .expect("Expected function, got error."))(event)
+        }
+    }
     pub unsafe fn hipEventElapsedTime(
         &self,
         ms: *mut f32,
@@ -1051,6 +1760,34 @@ impl Functions {
                 .hipMallocManaged
                 .as_ref()
                 .expect("Expected function, got error."))(dev_ptr, size, flags)
+        }
+    }
+    pub unsafe fn hipMemPrefetchAsync(
+        &self,
+        dev_ptr: *const ::core::ffi::c_void,
+        count: usize,
+        device: ::core::ffi::c_int,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemPrefetchAsync
+                .as_ref()
+                .expect("Expected function, got error."))(dev_ptr, count, device, stream)
+        }
+    }
+    pub unsafe fn hipMemAdvise(
+        &self,
+        dev_ptr: *const ::core::ffi::c_void,
+        count: usize,
+        advice: hipMemoryAdvise,
+        device: ::core::ffi::c_int,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemAdvise
+                .as_ref()
+                .expect("Expected function, got error."))(dev_ptr, count, advice, device)
         }
     }
     pub unsafe fn hipHostGetDevicePointer(
@@ -1369,6 +2106,199 @@ impl Functions {
                 .hipLaunchHostFunc
                 .as_ref()
                 .expect("Expected function, got error."))(stream, fn_, userData)
+        }
+    }
+    pub unsafe fn hipTexObjectCreate(
+        &self,
+        pTexObject: *mut hipTextureObject_t,
+        pResDesc: *const HIP_RESOURCE_DESC,
+        pTexDesc: *const HIP_TEXTURE_DESC,
+        pResViewDesc: *const HIP_RESOURCE_VIEW_DESC,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipTexObjectCreate
+                .as_ref()
+                .expect("Expected function, got error."))(
+                pTexObject,
+                pResDesc,
+                pTexDesc,
+                pResViewDesc,
+            )
+        }
+    }
+    pub unsafe fn hipTexObjectDestroy(&self, texObject: hipTextureObject_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipTexObjectDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(texObject)
+        }
+    }
+    pub unsafe fn hipMipmappedArrayCreate(
+        &self,
+        pHandle: *mut hipMipmappedArray_t,
+        pMipmappedArrayDesc: *mut HIP_ARRAY3D_DESCRIPTOR,
+        numMipmapLevels: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMipmappedArrayCreate
+                .as_ref()
+                .expect("Expected function, got error."))(
+                pHandle,
+                pMipmappedArrayDesc,
+                numMipmapLevels,
+            )
+        }
+    }
+    pub unsafe fn hipMipmappedArrayDestroy(
+        &self,
+        hMipmappedArray: hipMipmappedArray_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMipmappedArrayDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(hMipmappedArray)
+        }
+    }
+    pub unsafe fn hipMipmappedArrayGetLevel(
+        &self,
+        pLevelArray: *mut hipArray_t,
+        hMipMappedArray: hipMipmappedArray_t,
+        level: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMipmappedArrayGetLevel
+                .as_ref()
+                .expect("Expected function, got error."))(
+                pLevelArray, hMipMappedArray, level
+            )
+        }
+    }
+    pub unsafe fn hipMemAddressFree(
+        &self,
+        devPtr: *mut ::core::ffi::c_void,
+        size: usize,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemAddressFree
+                .as_ref()
+                .expect("Expected function, got error."))(devPtr, size)
+        }
+    }
+    pub unsafe fn hipMemAddressReserve(
+        &self,
+        ptr: *mut *mut ::core::ffi::c_void,
+        size: usize,
+        alignment: usize,
+        addr: *mut ::core::ffi::c_void,
+        flags: ::core::ffi::c_ulonglong,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemAddressReserve
+                .as_ref()
+                .expect("Expected function, got error."))(
+                ptr, size, alignment, addr, flags
+            )
+        }
+    }
+    pub unsafe fn hipMemCreate(
+        &self,
+        handle: *mut hipMemGenericAllocationHandle_t,
+        size: usize,
+        prop: *const hipMemAllocationProp,
+        flags: ::core::ffi::c_ulonglong,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemCreate
+                .as_ref()
+                .expect("Expected function, got error."))(handle, size, prop, flags)
+        }
+    }
+    pub unsafe fn hipMemGetAllocationGranularity(
+        &self,
+        granularity: *mut usize,
+        prop: *const hipMemAllocationProp,
+        option: hipMemAllocationGranularity_flags,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemGetAllocationGranularity
+                .as_ref()
+                .expect("Expected function, got error."))(granularity, prop, option)
+        }
+    }
+    pub unsafe fn hipMemMap(
+        &self,
+        ptr: *mut ::core::ffi::c_void,
+        size: usize,
+        offset: usize,
+        handle: hipMemGenericAllocationHandle_t,
+        flags: ::core::ffi::c_ulonglong,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemMap
+                .as_ref()
+                .expect("Expected function, got error."))(
+                ptr, size, offset, handle, flags
+            )
+        }
+    }
+    pub unsafe fn hipMemRelease(&self, handle: hipMemGenericAllocationHandle_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemRelease
+                .as_ref()
+                .expect("Expected function, got error."))(handle)
+        }
+    }
+    pub unsafe fn hipMemSetAccess(
+        &self,
+        ptr: *mut ::core::ffi::c_void,
+        size: usize,
+        desc: *const hipMemAccessDesc,
+        count: usize,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemSetAccess
+                .as_ref()
+                .expect("Expected function, got error."))(ptr, size, desc, count)
+        }
+    }
+    pub unsafe fn hipMemUnmap(&self, ptr: *mut ::core::ffi::c_void, size: usize) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemUnmap
+                .as_ref()
+                .expect("Expected function, got error."))(ptr, size)
+        }
+    }
+    pub unsafe fn hipCreateSurfaceObject(
+        &self,
+        pSurfObject: *mut hipSurfaceObject_t,
+        pResDesc: *const hipResourceDesc,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipCreateSurfaceObject
+                .as_ref()
+                .expect("Expected function, got error."))(pSurfObject, pResDesc)
+        }
+    }
+    pub unsafe fn hipDestroySurfaceObject(&self, surfaceObject: hipSurfaceObject_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipDestroySurfaceObject
+                .as_ref()
+                .expect("Expected function, got error."))(surfaceObject)
         }
     }
 }

@@ -87,6 +87,7 @@ pub fn destroy(handle: ContextHandle) -> Result {
         INVALID_CONTEXT,
         "a primary context is released, not destroyed"
     );
+    context.announce_end();
     context.destroy(|| drop(handle.remove()))?;
     if thread::current_context() == Some(handle) {
         thread::pop_context();

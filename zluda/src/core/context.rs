@@ -1,5 +1,6 @@
 //! Contexts. HIP has only one for each GPU, so they are entirely ours.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -21,10 +22,17 @@ pub struct Context {
     pub device: &'static Device,
     pub settings: Mutex<Settings>,
     pub streams: Streams,
+    pub attachment: OnceLock<Box<dyn Attachment>>,
     destroyed: AtomicBool,
     /// Made for the first kernel. The memory is dropped after the mailbox that reads it.
     mailbox: OnceLock<(Mailbox, Memory)>,
     heap: Mutex<Option<(Memory, usize)>>,
+}
+
+/// What a layer above keeps in a context.
+pub trait Attachment: Any + Send + Sync {
+    /// Called with no lock held, while the context still works. It may be called again.
+    fn context_ends(&self, context: Handle<Context>);
 }
 
 pub struct Settings {
@@ -60,6 +68,7 @@ impl Context {
                 peers: Vec::new(),
             }),
             streams: Streams::default(),
+            attachment: OnceLock::new(),
             destroyed: AtomicBool::new(false),
             mailbox: OnceLock::new(),
             heap: Mutex::default(),
@@ -125,6 +134,13 @@ impl Context {
     pub fn synchronize(&self) -> Result {
         self.streams.wait_for_all()?;
         self.after_wait()
+    }
+
+    /// Comes before [`destroy`](Self::destroy).
+    pub fn announce_end(&self) {
+        if let Some(attachment) = self.attachment.get() {
+            attachment.context_ends(self.handle);
+        }
     }
 
     /// Waits for the context's work, has `forget` end its handle, and releases all that it owns.

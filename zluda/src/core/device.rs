@@ -140,6 +140,9 @@ impl Device {
     }
 
     pub fn release_primary(&self) -> Result {
+        if self.primary.lock().retains == 1 {
+            self.announce_end_of_primary();
+        }
         let mut primary = self.primary.lock();
         ensure!(
             primary.retains > 0,
@@ -155,7 +158,14 @@ impl Device {
 
     /// The retains stay, so each can still be released.
     pub fn reset_primary(&self) -> Result {
+        self.announce_end_of_primary();
         self.deactivate_primary(&mut self.primary.lock())
+    }
+
+    fn announce_end_of_primary(&self) {
+        if let Some(context) = self.primary_handle.find() {
+            context.announce_end();
+        }
     }
 
     fn deactivate_primary(&self, primary: &mut Primary) -> Result {

@@ -17,6 +17,7 @@ pub mod memory;
 pub mod module;
 pub mod scratch;
 pub mod stream;
+pub mod texture;
 pub mod thread;
 pub mod work;
 

@@ -14,6 +14,7 @@ macro_rules! call {
 }
 
 mod device;
+mod image;
 mod memory;
 mod module;
 mod queue;
@@ -24,7 +25,8 @@ use std::sync::OnceLock;
 pub use device::{Gpu, Properties};
 use hip_sys::Rocm;
 use hip_sys::hip::Functions;
-pub use memory::{Image, ImageFormat, Memory};
+pub use image::*;
+pub use memory::Memory;
 pub use module::{Function, Module, Shape};
 pub use queue::{Comparison, Endpoint, Marker, Pattern, Queue, Word};
 

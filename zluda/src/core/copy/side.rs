@@ -203,7 +203,7 @@ impl Linear {
 /// The distance between rows or slices that each hold `count` items from `start`.
 fn stride(given: usize, start: usize, count: usize) -> Option<usize> {
     match given {
-        0 => Some(count),
+        0 => start.checked_add(count),
         _ => (start.checked_add(count)? <= given).then_some(given),
     }
 }

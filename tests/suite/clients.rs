@@ -1,0 +1,1 @@
+//! Programs built on NVIDIA's runtime and on other projects.

@@ -1,0 +1,1 @@
+//! The launcher's commands for finding faults.

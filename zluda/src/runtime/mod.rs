@@ -1,0 +1,1 @@
+//! What NVIDIA's runtime library expects of a driver, beyond the public API.
