@@ -208,8 +208,8 @@ pub fn configured_kernel(
 fn asks_for_cooperation(attribute: &CUlaunchAttribute) -> Result<bool> {
     type Id = CUlaunchAttributeID;
     match attribute.id {
-        // SAFETY: the id says which member is set.
         Id::CU_LAUNCH_ATTRIBUTE_COOPERATIVE => {
+            // SAFETY: the id says which member is set.
             return Ok(unsafe { attribute.value.cooperative } != 0);
         }
         Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION => {
