@@ -27,6 +27,8 @@ pub struct Error {
 
 #[derive(Debug)]
 struct Location {
+    /// The name of the input, which may be empty.
+    input: String,
     line: usize,
     column: usize,
     before: String,
@@ -62,6 +64,9 @@ impl fmt::Display for Error {
         let Some(at) = &self.location else {
             return f.write_str(&self.message);
         };
+        if !at.input.is_empty() {
+            write!(f, "{}, ", at.input)?;
+        }
         writeln!(
             f,
             "line {}, column {}: {}",
@@ -110,6 +115,7 @@ impl Fault {
 
 /// Turns offsets into lines and columns, in one pass over the text if they come in order.
 pub(crate) struct Locator<'a> {
+    input: &'a str,
     text: &'a [u8],
     offset: usize,
     line: usize,
@@ -117,8 +123,9 @@ pub(crate) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
+    pub fn new(input: &'a str, text: &'a [u8]) -> Self {
         Self {
+            input,
             text,
             offset: 0,
             line: 1,
@@ -126,10 +133,9 @@ impl<'a> Locator<'a> {
         }
     }
 
-    pub fn locate(&mut self, fault: &Fault) -> Error {
-        let offset = self.text.len().min(fault.at() as usize);
+    pub fn locate(&mut self, fault: &Fault, offset: usize) -> Error {
         if offset < self.offset {
-            *self = Self::new(self.text);
+            *self = Self::new(self.input, self.text);
         }
         for index in self.offset..offset {
             match self.text[index] {
@@ -145,6 +151,7 @@ impl<'a> Locator<'a> {
         let before = &self.text[offset.saturating_sub(CONTEXT)..offset];
         let after = &self.text[offset..self.text.len().min(offset + CONTEXT)];
         let location = Location {
+            input: printable(Some(self.input.as_bytes())),
             line: self.line,
             column: self.column,
             before: printable(before.rsplit(ends_line).next()),

@@ -54,15 +54,22 @@ impl FunctionId {
 }
 
 impl Program {
-    pub fn function_at(&self, address: u64) -> Option<&Function> {
-        self.functions
-            .get(usize::try_from(address / 16).ok()?.checked_sub(1)?)
-    }
-
     /// The function that holds the code of `id`, which may be an alias.
     pub fn definition(&self, id: FunctionId) -> FunctionId {
         self[id].alias_of.unwrap_or(id)
     }
+}
+
+/// Who else may see a name at module scope, from the weakest claim on it to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Linkage {
+    /// Its own input alone.
+    Internal,
+    /// `.extern`: it is defined elsewhere.
+    External,
+    Weak,
+    Common,
+    Visible,
 }
 
 /// Anything in memory, parameters included.
@@ -73,23 +80,40 @@ pub struct Variable {
     pub space: Space,
     pub size: u64,
     pub alignment: u32,
-    pub is_external: bool,
+    pub linkage: Linkage,
     pub is_managed: bool,
     pub reference: Option<Reference>,
     pub is_module_scope: bool,
     /// The first bytes of its initial value; the rest are zero.
     pub data: Vec<u8>,
-    pub pointers: Vec<Pointer>,
+    pub pointers: Vec<Pointer<VariableId>>,
+    /// Linking writes these into `data`.
+    pub function_pointers: Vec<Pointer<FunctionId>>,
 }
 
-/// Some bytes of a variable's address, within an initial value.
+impl Variable {
+    pub fn is_external(&self) -> bool {
+        self.linkage == Linkage::External
+    }
+}
+
+/// Some bytes of an address, within an initial value.
 #[derive(Debug, Clone, Copy)]
-pub struct Pointer {
+pub struct Pointer<T> {
     pub offset: usize,
-    pub target: VariableId,
+    pub target: T,
     pub addend: i64,
     pub first_byte: u8,
     pub byte_count: u8,
+}
+
+impl<T> Pointer<T> {
+    /// Writes it into `data`, given its target's address.
+    pub fn write(&self, address: u64, data: &mut [u8]) {
+        let address = address.wrapping_add_signed(self.addend).to_le_bytes();
+        let part = &address[self.first_byte.into()..][..self.byte_count.into()];
+        data[self.offset..][..part.len()].copy_from_slice(part);
+    }
 }
 
 /// The sizes, in bits, of what a function returns and takes.
@@ -104,9 +128,10 @@ pub struct Function {
     pub name: Box<str>,
     pub at: u32,
     pub is_kernel: bool,
+    pub linkage: Linkage,
     pub signature: SignatureId,
     pub is_address_taken: bool,
-    /// The function that `.alias` makes this one stand for.
+    /// The function that this one stands for, by `.alias` or by linking.
     pub alias_of: Option<FunctionId>,
     pub body: Option<Body>,
 }
@@ -224,6 +249,16 @@ pub enum OperandKind {
     Image(Operands),
     /// The labels of a `.branchtargets`.
     Labels(Operands),
+}
+
+impl OperandKind {
+    /// The variable that it names, if any.
+    pub fn variable(self) -> Option<VariableId> {
+        match self {
+            Self::Variable(id, _) | Self::Address(Base::Variable(id), _) => Some(id),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -3,6 +3,7 @@
 //! | Stage | Result |
 //! |---|---|
 //! | `parse`, with the instruction table in `isa` | the typed `ir`, with names resolved |
+//! | `link` | one meaning for each name that several inputs share |
 //! | `validate` | the proof that `lower` asks for, with each function's needs |
 //! | `lower`, writing through `llvm` | IR for some kernels and all that they call |
 
@@ -12,10 +13,12 @@ mod error;
 mod interface;
 mod ir;
 mod isa;
+mod link;
 mod llvm;
 mod lower;
 mod module;
 mod parse;
+mod source;
 mod target;
 mod validate;
 

@@ -1,15 +1,12 @@
 //! The crate's entry point.
 
-use std::borrow::Cow;
-
-use crate::error::{Fault, Locator};
+use crate::error::Fault;
 use crate::interface::{Interface, Kernel, Variable};
 use crate::ir::{FunctionId, VariableId};
 use crate::lower::{self, Lowered, Variables};
+use crate::source::Source;
 use crate::validate::{self, Builtin, Valid};
-use crate::{Error, ErrorKind, Gpu, MAX_SOURCE_BYTES, parse};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+use crate::{Error, Gpu, link, parse};
 
 /// A valid module. Kernels and variables are named by their index in the [`Interface`].
 pub struct Module {
@@ -20,19 +17,26 @@ pub struct Module {
 
 impl Module {
     pub fn parse(source: &[u8]) -> Result<Self, Error> {
-        if source.len() > MAX_SOURCE_BYTES {
-            let message = format!("PTX is limited to {} MiB", MAX_SOURCE_BYTES >> 20);
-            return Err(Error::new(ErrorKind::Invalid, &message));
-        }
-        let text = decode(source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source));
-        let mut locator = Locator::new(text.as_bytes());
-        let valid = parse::parse(&text)
-            .and_then(validate::validate)
-            .map_err(|fault| locator.locate(&fault))?;
-        Ok(Self::describe(valid, &mut locator))
+        Self::link(&[("", source)])
     }
 
-    fn describe(valid: Valid, locator: &mut Locator) -> Self {
+    /// One module from several inputs, each with a name for error messages. A name that no input
+    /// defines is a fault only if a kernel can reach it.
+    pub fn link(inputs: &[(&str, &[u8])]) -> Result<Self, Error> {
+        let source = Source::new(inputs)?;
+        let valid = read(&source)?;
+        match valid.undefined_name() {
+            Some(fault) => Err(source.locator()(fault)),
+            None => Ok(Self::describe(valid, source.locator())),
+        }
+    }
+
+    /// Finds the faults of one input of [`Self::link`], whatever the others may define.
+    pub fn check(name: &str, source: &[u8]) -> Result<(), Error> {
+        read(&Source::new(&[(name, source)])?).map(drop)
+    }
+
+    fn describe(valid: Valid, mut locate: impl FnMut(&Fault) -> Error) -> Self {
         let program = valid.program();
         let kernels: Vec<_> = (0..program.functions.len() as u32)
             .map(FunctionId)
@@ -45,7 +49,7 @@ impl Module {
         faults.sort_by_key(|fault| fault.at());
         let errors: foldhash::HashMap<_, _> = faults
             .into_iter()
-            .map(|fault| (fault.at(), locator.locate(fault)))
+            .map(|fault| (fault.at(), locate(fault)))
             .collect();
 
         let kernel = |&id: &FunctionId| {
@@ -105,9 +109,7 @@ impl Module {
         let mut bytes = variable.data.clone();
         for pointer in &variable.pointers {
             let address = addresses[self.valid.global_index(pointer.target)];
-            let address = address.wrapping_add_signed(pointer.addend).to_le_bytes();
-            let part = &address[pointer.first_byte.into()..][..pointer.byte_count.into()];
-            bytes[pointer.offset..][..part.len()].copy_from_slice(part);
+            pointer.write(address, &mut bytes);
         }
         bytes
     }
@@ -137,15 +139,9 @@ impl Module {
     }
 }
 
-/// Comments may be in any encoding. Each byte that is not UTF-8 becomes one that no token holds.
-fn decode(source: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(source) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(source.len());
-    for chunk in source.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|_| '\u{1a}'));
-    }
-    text.into()
+fn read(source: &Source) -> Result<Valid, Error> {
+    parse::parse(&source.text, &source.ranges)
+        .and_then(link::link)
+        .and_then(validate::validate)
+        .map_err(|fault| source.locator()(&fault))
 }

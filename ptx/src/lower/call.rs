@@ -172,7 +172,7 @@ fn dispatch(unit: &Unit, id: SignatureId, environment: Environment, parameters: 
     let (address, signature) = (parameters[0], &unit.program[id]);
     let ir = address.ir;
     for &candidate in unit.valid.candidates(id) {
-        let callee = Routine::Function(unit.program.definition(candidate));
+        let callee = Routine::Function(candidate);
         ir.when(address.equals(candidate.address()), || {
             let symbol = unit.routine(callee, environment);
             give_back(ir, &invoke(ir, &symbol, signature, &parameters[1..]));

@@ -31,7 +31,7 @@ fn address_space(variable: &Variable) -> AddressSpace {
 pub fn pointer<'a>(unit: &Unit, ir: &'a Builder, id: VariableId) -> Value<'a> {
     let variable = &unit.program[id];
     match (variable.space, unit.variables) {
-        (Space::Shared, _) if variable.is_external => dynamic_shared(unit, ir),
+        (Space::Shared, _) if variable.is_external() => dynamic_shared(unit, ir),
         (Space::Shared, _) => {
             let symbol = format!("{}.{}.shared", variable.name, id.0);
             unit.shared(ir, &symbol, variable.size, variable.alignment)
@@ -53,7 +53,7 @@ pub fn dynamic_shared<'a>(unit: &Unit, ir: &'a Builder) -> Value<'a> {
             .variables
             .iter()
             .filter(|it| it.space == Space::Shared);
-        let alignments = arrays.filter(|it| it.is_external).map(|it| it.alignment);
+        let alignments = arrays.filter(|it| it.is_external()).map(|it| it.alignment);
         let alignment = alignments.fold(DYNAMIC_SHARED_ALIGNMENT, u32::max);
         format!("external hidden addrspace(3) global [0 x i8], align {alignment}")
     });

@@ -34,7 +34,7 @@ impl<'a> Frame<'a> {
                 self.pointer(id).load(Ty::I64)
             }
             OperandKind::Variable(id, offset) => self.pointer(id).offset(offset).address(),
-            OperandKind::Function(id) => self.ir.i64(id.address()),
+            OperandKind::Function(id) => self.ir.i64(self.unit.program.definition(id).address()),
             _ => unreachable!("validation admits only scalars here"),
         };
         match value.ty.bits() == wanted.bits() {

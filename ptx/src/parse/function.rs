@@ -1,7 +1,9 @@
 //! Kernels and functions: their headings and blocks.
 
 use crate::error::{Fallible, Fault};
-use crate::ir::{Action, Body, Function, FunctionId, Signature, SignatureId, Statement, Storage};
+use crate::ir::{
+    Action, Body, Function, FunctionId, Linkage, Signature, SignatureId, Statement, Storage,
+};
 use crate::isa::Space;
 
 use super::Parser;
@@ -11,7 +13,8 @@ use super::scope::{Symbol, duplicate};
 const MAX_PARAMETER_BYTES: u64 = 1 << 16;
 
 impl<'a> Parser<'a> {
-    pub(super) fn function(&mut self, is_external: bool) -> Fallible<()> {
+    pub(super) fn function(&mut self, linkage: Linkage) -> Fallible<()> {
+        let is_external = linkage == Linkage::External;
         let is_kernel = self.advance()?.text == ".entry";
         if self.eat(".attribute")? {
             self.attributes()?;
@@ -30,6 +33,8 @@ impl<'a> Parser<'a> {
         self.tuning_directives()?;
 
         let id = self.declare_function(name, is_kernel, signature)?;
+        let declared = &mut self.program.functions[id.index()].linkage;
+        *declared = linkage.max(*declared);
         if self.token.text != "{" || is_external {
             // A prototype's semicolon is optional.
             if !self.eat(";")? && self.token.kind != Kind::Directive {
@@ -64,6 +69,7 @@ impl<'a> Parser<'a> {
                 name: name.text.into(),
                 at: name.at,
                 is_kernel,
+                linkage: Linkage::Internal,
                 signature,
                 is_address_taken: false,
                 alias_of: None,
@@ -233,13 +239,15 @@ impl<'a> Parser<'a> {
                 }
                 ";" => drop(self.advance()?),
                 ".reg" => self.registers()?,
-                ".param" | ".local" | ".shared" | ".global" | ".const" => self.variables(false)?,
+                ".param" | ".local" | ".shared" | ".global" | ".const" => {
+                    self.variables(Linkage::Internal)?
+                }
                 ".extern" => {
                     self.advance()?;
                     if self.token.text != ".shared" {
                         return Err(self.unexpected("`.shared`"));
                     }
-                    self.variables(true)?;
+                    self.variables(Linkage::External)?;
                 }
                 _ => {
                     if !self.annotation()? {

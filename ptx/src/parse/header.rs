@@ -29,10 +29,12 @@ impl Parser<'_> {
         self.version()?;
         self.expect(".target")?;
         let at = self.token.at;
+        self.target = 0;
         self.separated(Self::target_option)?;
-        if self.program.target == 0 {
+        if self.target == 0 {
             return Err(Fault::invalid(at, "expected a target such as sm_86"));
         }
+        self.program.target = self.target.max(self.program.target);
         if self.eat(".address_size")? {
             let at = self.token.at;
             match self.count()? {
@@ -46,10 +48,11 @@ impl Parser<'_> {
 
     fn version(&mut self) -> Fallible<()> {
         let numbers = self.token.text.split_once('.');
-        self.program.version = numbers
+        let version: (u32, u32) = numbers
             .and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()))
             .ok_or_else(|| self.unexpected("a version such as 8.0"))?;
-        if self.program.version.0 > NEWEST_MAJOR_VERSION {
+        self.program.version = version.max(self.program.version);
+        if version.0 > NEWEST_MAJOR_VERSION {
             let version = self.token.text;
             let message = format!("PTX {version} is newer than version {NEWEST_MAJOR_VERSION}");
             return Err(Fault::new(
@@ -67,7 +70,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let number = text.strip_prefix("sm_").or(text.strip_prefix("compute_"));
-        self.program.target = number
+        self.target = number
             .and_then(|number| {
                 number
                     .strip_suffix(['a', 'f'])

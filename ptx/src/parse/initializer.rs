@@ -1,7 +1,7 @@
 //! Initial values of variables.
 
 use crate::error::{Fallible, Fault};
-use crate::ir::{Constant, Pointer, VariableId};
+use crate::ir::{Constant, FunctionId, Pointer, VariableId};
 use crate::isa::{Space, Type};
 
 use super::Parser;
@@ -12,6 +12,7 @@ use super::scope::Symbol;
 enum Element {
     Constant(Constant),
     Address(VariableId, i64),
+    Function(FunctionId),
 }
 
 impl Parser<'_> {
@@ -88,14 +89,26 @@ impl Parser<'_> {
                 variable.data[offset..][..bytes.len()].copy_from_slice(bytes);
             }
             Element::Address(target, addend) => {
-                let pointer = Pointer {
+                add_pointer(
+                    &mut variable.pointers,
+                    Pointer {
+                        offset,
+                        target,
+                        addend,
+                        first_byte,
+                        byte_count,
+                    },
+                );
+            }
+            Element::Function(target) => {
+                let addend = 0;
+                variable.function_pointers.push(Pointer {
                     offset,
                     target,
                     addend,
                     first_byte,
                     byte_count,
-                };
-                add_pointer(&mut variable.pointers, pointer);
+                });
             }
         }
         Ok(())
@@ -113,7 +126,7 @@ impl Parser<'_> {
         match self.find(name)? {
             Symbol::Function(id) => {
                 self.program.functions[id.index()].is_address_taken = true;
-                Ok(Element::Constant(Constant::Unsigned(id.address())))
+                Ok(Element::Function(id))
             }
             Symbol::Variable(id, _)
                 if matches!(self.program[id].space, Space::Global | Space::Const) =>
@@ -129,7 +142,7 @@ impl Parser<'_> {
 }
 
 /// Joins the bytes of one address, which a packed structure spells out one by one.
-fn add_pointer(pointers: &mut Vec<Pointer>, next: Pointer) {
+fn add_pointer(pointers: &mut Vec<Pointer<VariableId>>, next: Pointer<VariableId>) {
     match pointers.last_mut() {
         Some(last)
             if (last.target, last.addend) == (next.target, next.addend)

@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
         if let Some(&id) = self.forms.get(spelling) {
             return Ok(Some(id));
         }
-        match Form::decode(spelling, self.program.target, word.at) {
+        match Form::decode(spelling, self.target, word.at) {
             Ok(form) => {
                 let id = FormId(self.program.forms.len() as u32);
                 self.forms.insert(spelling.into(), id);
@@ -159,9 +159,8 @@ impl<'a> Parser<'a> {
         let name = self.take(Kind::Word, "a prototype or a list of targets")?;
         let signature = match self.find(name)? {
             Symbol::Prototype(signature) => Some(signature),
-            Symbol::Variable(table, _) => (self.program[table].data.first_chunk())
-                .and_then(|&address| self.program.function_at(u64::from_le_bytes(address)))
-                .map(|function| function.signature),
+            Symbol::Variable(table, _) => (self.program[table].function_pointers.first())
+                .map(|pointer| self.program[pointer.target].signature),
             _ => None,
         };
         signature.ok_or_else(|| {

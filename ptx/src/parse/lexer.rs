@@ -38,8 +38,8 @@ const CONTINUES_NAME: [bool; 256] = {
 };
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0 }
+    pub fn new(text: &'a str, position: usize) -> Self {
+        Self { text, position }
     }
 
     fn byte(&self, position: usize) -> u8 {

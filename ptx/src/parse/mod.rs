@@ -10,11 +10,13 @@ mod operand;
 mod scope;
 mod variable;
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use crate::MAX_NESTING;
 use crate::error::{Fallible, Fault};
-use crate::ir::{Body, FormId, Operand, Program, Signature, SignatureId};
+use crate::ir::{Body, FormId, Linkage, Operand, Program, Signature, SignatureId};
 use lexer::{Kind, Lexer, Token};
 use scope::Scopes;
 
@@ -30,6 +32,8 @@ struct Parser<'a> {
     /// Where the last consumed token ended.
     consumed: u32,
     nesting: usize,
+    /// That of the input being read.
+    target: u32,
     data_budget: usize,
     program: Program,
     scopes: Scopes<'a>,
@@ -43,13 +47,18 @@ struct Parser<'a> {
     pending: Vec<Operand>,
 }
 
-pub fn parse(text: &str) -> Fallible<Program> {
-    let mut lexer = Lexer::new(text);
+/// Reads the inputs that lie at `ranges` of `text`. Each has names of its own.
+pub fn parse(text: &str, ranges: &[Range<usize>]) -> Fallible<Program> {
     let mut parser = Parser {
-        token: header::first_token(&mut lexer)?,
-        lexer,
+        token: Token {
+            kind: Kind::End,
+            text: "",
+            at: 0,
+        },
+        lexer: Lexer::new("", 0),
         consumed: 0,
         nesting: 0,
+        target: 0,
         data_budget: DATA_BYTES_ALLOWED_ANYWAY + text.len() * DATA_BYTES_PER_TEXT_BYTE,
         program: Program::default(),
         scopes: Scopes::default(),
@@ -60,9 +69,14 @@ pub fn parse(text: &str) -> Fallible<Program> {
         labels: 0,
         pending: Vec::new(),
     };
-    parser.header()?;
-    while parser.token.kind != Kind::End {
-        parser.module_item()?;
+    for range in ranges {
+        parser.lexer = Lexer::new(&text[..range.end], range.start);
+        parser.token = header::first_token(&mut parser.lexer)?;
+        parser.scopes = Scopes::default();
+        parser.header()?;
+        while parser.token.kind != Kind::End {
+            parser.module_item()?;
+        }
     }
     Ok(parser.program)
 }
@@ -75,13 +89,19 @@ impl<'a> Parser<'a> {
         if self.eat(".alias")? {
             return self.alias();
         }
-        let is_external = self.token.text == ".extern";
-        if is_external || matches!(self.token.text, ".visible" | ".weak" | ".common") {
+        let linkage = match self.token.text {
+            ".extern" => Linkage::External,
+            ".weak" => Linkage::Weak,
+            ".common" => Linkage::Common,
+            ".visible" => Linkage::Visible,
+            _ => Linkage::Internal,
+        };
+        if linkage != Linkage::Internal {
             self.advance()?;
         }
         match self.token.text {
-            ".entry" | ".func" => self.function(is_external),
-            ".global" | ".const" | ".shared" | ".tex" => self.variables(is_external),
+            ".entry" | ".func" => self.function(linkage),
+            ".global" | ".const" | ".shared" | ".tex" => self.variables(linkage),
             _ => Err(self.unexpected("a kernel, function or variable")),
         }
     }

@@ -1,7 +1,7 @@
 //! Declarations of registers and variables.
 
 use crate::error::{Fallible, Fault};
-use crate::ir::{Register, Variable, VariableId};
+use crate::ir::{Linkage, Register, Variable, VariableId};
 use crate::isa::{Reference, Space, Type};
 
 use super::Parser;
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `.global .align 4 .u32 a[2] = {1, 2}, b;`
-    pub(super) fn variables(&mut self, is_external: bool) -> Fallible<()> {
+    pub(super) fn variables(&mut self, linkage: Linkage) -> Fallible<()> {
         let space = Space::from_name(&self.advance()?.text[1..]);
         let mut qualifiers = self.qualifiers()?;
         // `.tex .u32 a` is the old spelling of `.global .texref a`.
@@ -143,12 +143,7 @@ impl<'a> Parser<'a> {
         }
         self.separated(|parser| {
             let name = parser.name()?;
-            parser.variable(
-                name,
-                space.unwrap_or(Space::Global),
-                qualifiers,
-                is_external,
-            )
+            parser.variable(name, space.unwrap_or(Space::Global), qualifiers, linkage)
         })?;
         self.expect(";")
     }
@@ -168,11 +163,12 @@ impl<'a> Parser<'a> {
         name: Token<'a>,
         space: Space,
         qualifiers: Qualifiers,
-        is_external: bool,
+        linkage: Linkage,
     ) -> Fallible<()> {
         let ty = qualifiers.ty;
         let (mut variable, extents) = self.declarator(name, space, qualifiers)?;
-        variable.is_external = is_external;
+        variable.linkage = linkage;
+        let is_external = variable.is_external();
         let earlier = match self.scopes.find(name.text) {
             Some(Symbol::Variable(id, _)) if variable.is_module_scope => Some(id),
             _ => None,
@@ -181,7 +177,7 @@ impl<'a> Parser<'a> {
             None => self.add_variable(name, variable, ty)?,
             Some(id) if self.program[id].space != space => return Err(duplicate(name)),
             Some(id) if is_external => id,
-            Some(id) if self.program[id].is_external => {
+            Some(id) if self.program[id].is_external() => {
                 self.program.variables[id.index()] = variable;
                 id
             }
@@ -249,12 +245,13 @@ impl<'a> Parser<'a> {
             space,
             size: extents.iter().product::<u64>() * u64::from(ty.bytes()),
             alignment: natural_alignment.max(qualifiers.alignment.unwrap_or(1)),
-            is_external: false,
+            linkage: Linkage::Internal,
             is_managed: qualifiers.is_managed,
             reference: qualifiers.reference,
             is_module_scope: self.scopes.depth() == 0,
             data: Vec::new(),
             pointers: Vec::new(),
+            function_pointers: Vec::new(),
         };
         Ok((variable, extents))
     }

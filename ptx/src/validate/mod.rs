@@ -6,10 +6,10 @@ mod operands;
 
 use foldhash::HashSet;
 
-use crate::Parameter;
 use crate::error::{Fallible, Fault};
-use crate::ir::{Body, FunctionId, Program, SignatureId, Storage, VariableId};
+use crate::ir::{Action, Body, Callee, FunctionId, Program, SignatureId, Storage, VariableId};
 use crate::isa::Space;
+use crate::{ErrorKind, Parameter};
 
 pub use builtin::Builtin;
 pub use needs::{Environment, Needs, barrier_operands};
@@ -25,6 +25,8 @@ pub struct Valid {
     builtins: Vec<Option<Builtin>>,
     /// For each signature, the functions that an indirect call can reach.
     candidates: Vec<Vec<FunctionId>>,
+    /// For each function, why it cannot be compiled.
+    own_obstacles: Vec<Option<Fault>>,
     /// For each function, a function that it can reach and that cannot be compiled.
     obstacles: Vec<Option<FunctionId>>,
     /// The `.global` and `.const` variables, in order.
@@ -44,12 +46,13 @@ pub fn validate(program: Program) -> Fallible<Valid> {
         .iter()
         .map(|function| Builtin::of(&program, function));
     let is_global = |&id: &VariableId| {
-        matches!(program[id].space, Space::Global | Space::Const) && !program[id].is_external
+        matches!(program[id].space, Space::Global | Space::Const) && !program[id].is_external()
     };
     let mut valid = Valid {
         needs: Vec::new(),
         builtins: builtins.collect::<Fallible<_>>()?,
         candidates: vec![Vec::new(); program.signatures.len()],
+        own_obstacles: Vec::new(),
         obstacles: Vec::new(),
         globals: (0..program.variables.len() as u32)
             .map(VariableId)
@@ -57,16 +60,13 @@ pub fn validate(program: Program) -> Fallible<Valid> {
             .collect(),
         program,
     };
-    for variable in &valid.program.variables {
-        for pointer in &variable.pointers {
-            operands::check_defined(&valid.program, pointer.target, variable.at)?;
-        }
-    }
     for id in (0..valid.program.functions.len() as u32).map(FunctionId) {
         let needs = valid.check_function(id)?;
         valid.needs.push(needs);
+        valid.own_obstacles.push(valid.find_own_obstacle(id));
         let function = &valid.program[id];
-        if function.is_address_taken && !function.is_kernel && valid.is_defined(id) {
+        let can_be_called = !function.is_kernel && function.alias_of.is_none();
+        if function.is_address_taken && can_be_called && valid.is_defined(id) {
             valid.candidates[function.signature.index()].push(id);
         }
     }
@@ -96,7 +96,7 @@ impl Valid {
             return Ok(Needs::default());
         };
         for statement in &body.statements {
-            operands::check_statement(self, body, statement)?;
+            operands::check_statement(&self.program, body, statement)?;
         }
         let needs = Needs::of(&self.program, body);
         let too_much = |what: &str, limit: u64| {
@@ -147,15 +147,20 @@ impl Valid {
             self.callees(routine)
                 .for_each(|callee| callers[index(callee)].push(index(routine)));
         }
-        for id in ids().filter(|&id| self.own_obstacle(id).is_some()) {
-            obstacles[id.index()] = Some(id);
-            work.push(id.index());
-        }
-        while let Some(callee) = work.pop() {
-            for &caller in &callers[callee] {
-                if obstacles[caller].is_none() {
-                    obstacles[caller] = obstacles[callee];
-                    work.push(caller);
+        // A name that is never defined comes first, since it fails the whole module.
+        for kind in [ErrorKind::Invalid, ErrorKind::Unsupported] {
+            let has_one =
+                |&id: &FunctionId| self.own_obstacle(id).is_some_and(|it| it.kind() == kind);
+            for id in ids().filter(has_one) {
+                obstacles[id.index()].get_or_insert(id);
+                work.push(id.index());
+            }
+            while let Some(callee) = work.pop() {
+                for &caller in &callers[callee] {
+                    if obstacles[caller].is_none() {
+                        obstacles[caller] = obstacles[callee];
+                        work.push(caller);
+                    }
                 }
             }
         }
@@ -163,7 +168,41 @@ impl Valid {
     }
 
     fn own_obstacle(&self, id: FunctionId) -> Option<&Fault> {
-        self.program[id].body.as_ref()?.unsupported.as_ref()
+        self.own_obstacles[id.index()].as_ref()
+    }
+
+    fn find_own_obstacle(&self, id: FunctionId) -> Option<Fault> {
+        let (program, body) = (&self.program, self.program[id].body.as_ref()?);
+        let function = body
+            .statements
+            .iter()
+            .find_map(|statement| match &statement.action {
+                Action::Call(call) => match call.callee {
+                    Callee::Direct(id) if !self.is_defined(id) => {
+                        Some(builtin::missing(&program[id].name, statement.at))
+                    }
+                    _ => None,
+                },
+                _ => None,
+            });
+        let variable = || {
+            body.operands.iter().find_map(|operand| {
+                let variable = &program[operand.kind.variable()?];
+                let is_missing = variable.is_external() && variable.space != Space::Shared;
+                is_missing.then(|| builtin::missing(&variable.name, operand.at))
+            })
+        };
+        function
+            .or_else(variable)
+            .or_else(|| body.unsupported.clone())
+    }
+
+    /// The first use, within reach of a kernel, of a name that is never defined.
+    pub fn undefined_name(&self) -> Option<&Fault> {
+        let ids = (0..self.program.functions.len() as u32).map(FunctionId);
+        ids.filter(|&id| self.program[id].is_kernel)
+            .filter_map(|id| self.obstacle(id))
+            .find(|fault| fault.kind() == ErrorKind::Invalid)
     }
 
     fn is_defined(&self, id: FunctionId) -> bool {
@@ -176,9 +215,7 @@ impl Valid {
             Routine::Function(id) => (&self.needs[id.index()].callees[..], &[][..]),
             Routine::Dispatcher(signature) => (&[][..], self.candidates(signature)),
         };
-        let indirect = indirect
-            .iter()
-            .map(|&id| Routine::Function(self.program.definition(id)));
+        let indirect = indirect.iter().copied().map(Routine::Function);
         direct.iter().copied().chain(indirect)
     }
 

@@ -1,6 +1,6 @@
 //! What a function asks of the kernels that reach it.
 
-use crate::ir::{Action, Base, Body, Callee, Operand, OperandKind, Program, VariableId};
+use crate::ir::{Action, Body, Callee, Operand, OperandKind, Program, VariableId};
 use crate::isa::{Form, Modifier, Opcode, Space, Type};
 
 use super::Routine;
@@ -55,15 +55,11 @@ impl Needs {
                 }
             }
         }
-        for operand in &body.operands {
-            if let OperandKind::Variable(id, _) | OperandKind::Address(Base::Variable(id), _) =
-                operand.kind
-            {
-                match program[id].space {
-                    Space::Shared if !program[id].is_external => needs.shared.push(id),
-                    Space::Local => needs.local.push(id),
-                    _ => {}
-                }
+        for id in body.operands.iter().filter_map(|it| it.kind.variable()) {
+            match program[id].space {
+                Space::Shared if !program[id].is_external() => needs.shared.push(id),
+                Space::Local => needs.local.push(id),
+                _ => {}
             }
         }
         needs.callees.sort();

@@ -2,18 +2,14 @@
 
 use crate::error::{Fallible, Fault};
 use crate::ir::{
-    Action, Base, Body, Call, Callee, Operand, OperandKind, Program, Register, Selector, Statement,
-    VariableId,
+    Action, Base, Body, Call, Operand, OperandKind, Program, Register, Selector, Statement,
 };
 use crate::isa::{Form, Geometry, Length, Modifier, Opcode, Shape, Slot, Space, Type};
 
-use super::Valid;
-
-pub fn check_statement(valid: &Valid, body: &Body, statement: &Statement) -> Fallible<()> {
-    let program = valid.program();
+pub fn check_statement(program: &Program, body: &Body, statement: &Statement) -> Fallible<()> {
     match &statement.action {
         Action::Label(_) => Ok(()),
-        Action::Call(call) => check_call(valid, body, call, statement.at),
+        Action::Call(call) => check_call(program, body, call, statement.at),
         Action::Instruction(form, operands) => {
             let form = &program[*form];
             Checker {
@@ -26,27 +22,7 @@ pub fn check_statement(valid: &Valid, body: &Body, statement: &Statement) -> Fal
     }
 }
 
-pub fn check_defined(program: &Program, id: VariableId, at: u32) -> Fallible<()> {
-    let variable = &program[id];
-    if variable.is_external && variable.space != Space::Shared {
-        return Err(Fault::invalid(
-            at,
-            format!("`{}` is never defined", variable.name),
-        ));
-    }
-    Ok(())
-}
-
-fn check_call(valid: &Valid, body: &Body, call: &Call, at: u32) -> Fallible<()> {
-    let program = valid.program();
-    if let Callee::Direct(id) = call.callee
-        && !valid.is_defined(id)
-    {
-        return Err(Fault::invalid(
-            at,
-            format!("`{}` is never defined", program[id].name),
-        ));
-    }
+fn check_call(program: &Program, body: &Body, call: &Call, at: u32) -> Fallible<()> {
     let signature = &program[call.signature];
     for (noun, operands, sizes) in [
         ("results", &body[call.results], &signature.results),
@@ -205,11 +181,7 @@ impl Checker<'_> {
             OperandKind::Inverted(register) => register.ty == Type::Pred && ty == Type::Pred,
             OperandKind::Constant(constant) => constant.encode(ty).is_some(),
             OperandKind::Special(_) => (slot.takes_symbol || ty == Type::Pred) && !ty.is_float(),
-            OperandKind::Variable(id, _) => {
-                check_defined(self.program, id, operand.at)?;
-                holds_address
-            }
-            OperandKind::Function(_) => holds_address,
+            OperandKind::Variable(..) | OperandKind::Function(_) => holds_address,
             _ => false,
         };
         if fits {
@@ -249,7 +221,6 @@ impl Checker<'_> {
                 Err(self.needs(at, &format!("an address here, not a .{ty} register")))
             }
             Base::Variable(id) => {
-                check_defined(self.program, id, at)?;
                 let variable = &self.program[id];
                 // The source of a `cp.async` is in its second state space.
                 let is_copied = self.form.opcode == Opcode::Cp && variable.space == Space::Global;
