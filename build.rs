@@ -1,11 +1,6 @@
 //! Builds the driver and the simulator, for the launcher to embed. Stable cargo cannot depend on a
 //! cdylib, so this runs a cargo of its own.
 
-#![expect(
-    clippy::print_stdout,
-    reason = "that is how a build script talks to cargo"
-)]
-
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};

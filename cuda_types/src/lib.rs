@@ -15,3 +15,15 @@ mod generated;
 mod result_text;
 
 pub use generated::*;
+
+/// The first name of an enum's value. `kind` is the enum as `Debug` shows it.
+pub fn constant_name(kind: &str, value: i64) -> Option<&'static str> {
+    let constants = include_str!(concat!(env!("OUT_DIR"), "/constants.txt"));
+    constants.lines().find_map(|line| {
+        let (number, name) = line
+            .strip_prefix(kind)?
+            .strip_prefix(' ')?
+            .split_once(' ')?;
+        (number.parse() == Ok(value)).then_some(name)
+    })
+}

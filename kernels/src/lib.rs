@@ -18,7 +18,7 @@ pub use cache::{Cache, Usage};
 pub use child::ChildCommand;
 pub use compiler::Compiler;
 pub use error::{Error, ErrorKind};
-pub use image::read_image_file;
+pub use image::{Image, MAX_IMAGE_BYTES, fatbins_in, read_image_file};
 pub use link::{Addresses, Unlinked};
 pub use mailbox::{Fault, Mailbox, Output};
 pub use ptx::{Interface, Kernel, Parameter, Variable};

@@ -1,6 +1,6 @@
 //! A parsed module, and its division into units that compile separately.
 
-use crate::{Error, Interface, image};
+use crate::{Error, ErrorKind, Image, Interface};
 
 /// Kernels share a unit until it has this many PTX instructions. That many take about as long to
 /// compile as the compiler takes to start.
@@ -14,17 +14,33 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads an image as `cuModuleLoadData` receives it. Nothing refers to it afterwards.
-    ///
-    /// # Safety
-    /// `image` points at NUL-terminated text or at a whole binary image.
-    pub unsafe fn from_image(image: *const u8) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
-        Self::from_bytes(unsafe { image::bytes_at(image) })
+    pub fn from_bytes(image: &[u8]) -> Result<Self, Error> {
+        Self::parse(&Image::read(image)?)
     }
 
-    pub fn from_bytes(image: &[u8]) -> Result<Self, Error> {
-        let module = ptx::Module::parse(image::ptx_text(image)?)?;
+    /// Finds the faults that each file has by itself, before they are linked.
+    pub fn check(image: &Image) -> Result<(), Error> {
+        let mut files = image.files.iter();
+        Ok(files.try_for_each(|file| ptx::Module::check("", file))?)
+    }
+
+    /// Links the image's files. Nothing refers to it afterwards.
+    pub fn parse(image: &Image) -> Result<Self, Error> {
+        let names: Vec<_> = match image.files.len() {
+            0 => {
+                return Err(Error::new(
+                    ErrorKind::InvalidImage,
+                    "there is no PTX to link",
+                ));
+            }
+            1 => vec![String::new()],
+            count => (1..=count)
+                .map(|number| format!("input {number}"))
+                .collect(),
+        };
+        let files = names.iter().zip(&image.files);
+        let files: Vec<_> = files.map(|(name, file)| (&**name, &**file)).collect();
+        let module = ptx::Module::link(&files)?;
         let mut units: Vec<Vec<usize>> = Vec::new();
         let mut unit_of_kernel = Vec::new();
         let mut filled = 0;

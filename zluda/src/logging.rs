@@ -30,7 +30,7 @@ impl log::Log for StandardError {
     fn flush(&self) {}
 }
 
-/// Reads `REDSHIM_LOG` on the first call into the library, since nothing may run at load time.
+/// Reads the settings on the first call into the library, since nothing may run at load time.
 #[inline]
 pub fn start() {
     static STARTED: Once = Once::new();
@@ -42,6 +42,7 @@ pub fn start() {
         if level.is_err() && !setting.is_empty() {
             log::warn!("REDSHIM_LOG={setting} is not off, error, warn, info, debug or trace");
         }
+        crate::trace::start();
     });
 }
 

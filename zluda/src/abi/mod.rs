@@ -1,16 +1,17 @@
 //! The C boundary. Every export passes through [`enter`] or [`refuse`].
 
+mod describe;
 mod pointers;
 
-use std::fmt::{Debug, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cuda_types::CUresult;
+pub use describe::{Argument, describe};
 pub use pointers::{In, Out, Text};
 
 use crate::core::driver;
 use crate::error::Result;
-use crate::logging;
+use crate::{logging, trace};
 
 pub type Code = CUresult;
 
@@ -19,7 +20,7 @@ pub type Code = CUresult;
 pub fn enter(
     symbol: &'static str,
     needs_init: bool,
-    arguments: impl FnOnce(&mut dyn FnMut(&str, &dyn Debug)),
+    arguments: impl FnOnce(&mut dyn FnMut(&'static str, &dyn Argument)),
     body: impl FnOnce() -> Result,
 ) -> Code {
     let guarded = catch_unwind(AssertUnwindSafe(|| {
@@ -29,22 +30,20 @@ pub fn enter(
         } else {
             Ok(())
         };
-        let code = match ready.and_then(|()| body()) {
+        let call = trace::Call::begin();
+        let result = ready.and_then(|()| body());
+        if let Some(call) = call {
+            let mut record = call.end(result.as_ref().err());
+            arguments(&mut |name, value| record.add(name, value));
+            record.show(symbol);
+        }
+        match result {
             Ok(()) => CUresult::CUDA_SUCCESS,
             Err(error) => {
                 logging::report(symbol, &error);
                 error.code
             }
-        };
-        if log::log_enabled!(log::Level::Trace) {
-            let mut list = String::new();
-            arguments(&mut |name, value| {
-                let comma = if list.is_empty() { "" } else { ", " };
-                let _ = write!(list, "{comma}{name}: {value:?}");
-            });
-            log::trace!("{symbol}({list}) = {}", logging::code_name(code));
         }
-        code
     }));
     guarded.unwrap_or_else(|_| {
         log::error!("{symbol} met a fault in redshim itself; please report the message above");

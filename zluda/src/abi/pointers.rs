@@ -4,7 +4,6 @@
 //! manual asks: the pointer is null, or good for the stated number of elements during the call.
 
 use std::ffi::{CStr, c_char};
-use std::fmt;
 use std::path::PathBuf;
 
 use crate::error::Result;
@@ -12,19 +11,19 @@ use crate::os;
 
 /// Where a result goes.
 #[repr(transparent)]
-pub struct Out<T>(*mut T);
+pub struct Out<T>(pub(super) *mut T);
 
 /// An [`Out`] that is not null.
 pub struct Place<T>(*mut T);
 
 /// A structure or an array to read.
 #[repr(transparent)]
-pub struct In<T>(*const T);
+pub struct In<T>(pub(super) *const T);
 
 /// A NUL-terminated string.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Text(*const c_char);
+pub struct Text(pub(super) *const c_char);
 
 impl<T> Out<T> {
     pub fn is_null(self) -> bool {
@@ -163,8 +162,12 @@ impl In<u8> {
     /// Parses the image that starts here. Its own contents tell its length.
     pub fn read_image(self) -> Result<kernels::Source> {
         ensure!(!self.is_null(), INVALID_VALUE, "the image is null");
-        // SAFETY: the caller promised terminated text or a whole binary image.
-        Ok(unsafe { kernels::Source::from_image(self.0) }?)
+        // SAFETY: the caller keeps the image as it is during the call.
+        let image = unsafe { kernels::Image::at(self.0, os::is_readable) };
+        // A program may hold many libraries, so say whose image it is.
+        let holder = || os::file_holding(self.0.cast()).unwrap_or_default();
+        let source = image.and_then(|image| kernels::Source::parse(&image));
+        source.map_err(|error| error.about(&holder().to_string_lossy()).into())
     }
 }
 
@@ -191,22 +194,7 @@ macro_rules! plain_pointers {
         }
 
         impl<T> Copy for $type<T> {}
-
-        impl<T> fmt::Debug for $type<T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
-            }
-        }
     )*};
 }
 
 plain_pointers!(In, Out);
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.read("") {
-            Ok(text) => text.fmt(f),
-            Err(_) => f.write_str("null"),
-        }
-    }
-}

@@ -1,5 +1,7 @@
 //! Modules.
 
+use std::path::Path;
+
 use cuda_types::{CUjit_option, CUmoduleLoadingMode};
 use kernels::Source;
 
@@ -12,12 +14,15 @@ use crate::core::memory::Allocation;
 use crate::core::module::{Module, Program};
 use crate::error::Result;
 
+pub fn file_contents(path: &Path) -> Result<Vec<u8>> {
+    let bytes = kernels::read_image_file(path);
+    bytes.map_err(|cause| error!(FILE_NOT_FOUND, "cannot read {}: {cause}", path.display()))
+}
+
 pub fn read_file(path: Text) -> Result<Source> {
     let path = path.read_path()?;
-    let image = kernels::read_image_file(&path);
-    let image =
-        image.map_err(|cause| error!(FILE_NOT_FOUND, "cannot read {}: {cause}", path.display()))?;
-    Ok(Source::from_bytes(&image)?)
+    let source = Source::from_bytes(&file_contents(&path)?);
+    Ok(source.map_err(|error| error.about(&path.to_string_lossy()))?)
 }
 
 fn load(module: Out<Handle<Module>>, read: impl FnOnce() -> Result<Source>) -> Result {

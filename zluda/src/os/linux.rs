@@ -79,7 +79,7 @@ pub fn compile_child() -> Option<ChildCommand> {
 
 /// The absolute path of the library that holds `address`, even if the program has since changed
 /// its directory.
-fn file_holding(address: *const c_void) -> Option<PathBuf> {
+pub fn file_holding(address: *const c_void) -> Option<PathBuf> {
     const RTLD_DL_LINKMAP: i32 = 2;
     let mut info = MaybeUninit::<libc::Dl_info>::uninit();
     let mut library = std::ptr::null_mut();
@@ -115,3 +115,25 @@ std::arch::global_asm!(
     "call {main}",
     main = sym child_main,
 );
+
+/// Whether the byte at `address` can be read without a fault.
+pub fn is_readable(address: usize) -> bool {
+    const NO_OPERATION: i32 = -1;
+    let word = address & !7;
+    // SAFETY: the kernel reads the set of signals first, and then refuses the operation.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, NO_OPERATION, word, 0usize, 8usize) };
+    word != 0 && std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT)
+}
+
+/// The calling thread, as the system's tools number it.
+pub fn thread_id() -> u32 {
+    // SAFETY: takes no argument and cannot fail.
+    unsafe { libc::gettid() as u32 }
+}
+
+/// The calling thread, as NVIDIA's runtime knows it.
+#[cfg(feature = "runtime")]
+pub fn thread_token() -> u32 {
+    // SAFETY: takes no argument and cannot fail.
+    unsafe { libc::pthread_self() as u32 }
+}

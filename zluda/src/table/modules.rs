@@ -1,10 +1,19 @@
 //! Modules, libraries, the linker, and the tables of NVIDIA's runtime library.
 
 use super::*;
+use crate::api::link::Linker;
+#[cfg(feature = "runtime")]
+use crate::runtime::export_table;
 
-const PTX_ONLY: &str = "PTX text only";
-const RUNTIME: &str = "the private tables of NVIDIA's runtime library are not implemented, so only programs that call the driver API can run";
-const NOT_YET: &str = "redshim does not implement it yet";
+const PTX_ONLY: &str = "the image must hold PTX";
+
+#[cfg(not(feature = "runtime"))]
+fn export_table(_: Out<*const usize>, _: In<[u8; 16]>) -> crate::error::Result {
+    bail!(
+        NOT_SUPPORTED,
+        "this driver was built without the feature `runtime`, so NVIDIA's runtime library cannot use it"
+    )
+}
 
 cuda_macros::driver_api! {
     edge: abi;
@@ -36,13 +45,14 @@ cuda_macros::driver_api! {
     cuKernelSetAttribute @12000 (attribute: CUfunction_attribute, value: i32, kernel: Handle<Kernel>, device: CUdevice) => library::set_kernel_attribute;
     cuKernelSetCacheConfig @12000 (kernel: Handle<Kernel>, preference: CUfunc_cache, device: CUdevice) => library::set_kernel_cache_preference;
 
-    cuGetExportTable @3000 | RUNTIME;
-    cuLinkAddData @5050 | NOT_YET;
-    cuLinkAddData _v2 @6050 | NOT_YET;
-    cuLinkAddFile @5050 | NOT_YET;
-    cuLinkAddFile _v2 @6050 | NOT_YET;
-    cuLinkComplete @5050 | NOT_YET;
-    cuLinkCreate @5050 | NOT_YET;
-    cuLinkCreate _v2 @6050 | NOT_YET;
-    cuLinkDestroy @5050 | NOT_YET;
+    cuLinkCreate @5050 (count: u32, options: In<CUjit_option>, values: Out<usize>, linker: Out<Handle<Linker>>) => link::create;
+    cuLinkCreate _v2 @6050 (count: u32, options: In<CUjit_option>, values: Out<usize>, linker: Out<Handle<Linker>>) => link::create;
+    cuLinkAddData @5050 (linker: Handle<Linker>, kind: CUjitInputType, data: In<u8>, bytes: usize, name: Text, count: u32, options: In<CUjit_option>, values: Out<usize>) => link::add_data | PTX_ONLY;
+    cuLinkAddData _v2 @6050 (linker: Handle<Linker>, kind: CUjitInputType, data: In<u8>, bytes: usize, name: Text, count: u32, options: In<CUjit_option>, values: Out<usize>) => link::add_data | PTX_ONLY;
+    cuLinkAddFile @5050 (linker: Handle<Linker>, kind: CUjitInputType, path: Text, count: u32, options: In<CUjit_option>, values: Out<usize>) => link::add_file | PTX_ONLY;
+    cuLinkAddFile _v2 @6050 (linker: Handle<Linker>, kind: CUjitInputType, path: Text, count: u32, options: In<CUjit_option>, values: Out<usize>) => link::add_file | PTX_ONLY;
+    cuLinkComplete @5050 (linker: Handle<Linker>, cubin: Out<*const c_void>, bytes: Out<usize>) => link::complete | "the cubin holds PTX, and loads only on redshim";
+    cuLinkDestroy @5050 (linker: Handle<Linker>) => link::destroy;
+
+    #[before_init] cuGetExportTable @3000 (table: Out<*const usize>, id: In<[u8; 16]>) => export_table | "the tables of runtimes 11.8 to 13.5";
 }
