@@ -6,7 +6,16 @@ import time
 import unittest
 from ctypes import byref
 
-from harness import NOT_READY, eventually, fetch, hip, in_child, module, new_stream, status_of
+from harness import (
+    NOT_READY,
+    eventually,
+    fetch,
+    hip,
+    in_child,
+    module,
+    new_stream,
+    status_of,
+)
 
 SOURCE = """
 KERNEL add(int *counter, int amount) { atomicAdd(counter, amount); }
