@@ -27,3 +27,15 @@ pub fn constant_name(kind: &str, value: i64) -> Option<&'static str> {
         (number.parse() == Ok(value)).then_some(name)
     })
 }
+
+/// The id of redshim's own export table, whose only slot is a [`SupportQuery`].
+pub const SUPPORT_TABLE: [u8; 16] = *b"redshim: support";
+
+/// Whether the driver exports a symbol. If so, the text is why it only refuses, or else its limit.
+pub type SupportQuery = unsafe extern "C" fn(
+    symbol: *const u8,
+    symbol_length: usize,
+    is_absent: &mut bool,
+    text: &mut *const u8,
+    text_length: &mut usize,
+) -> bool;

@@ -21,7 +21,7 @@ const EM_CUDA: u16 = 190;
 /// The name of such a section, or its start.
 const PTX_SECTION: &[u8] = b".nv_debug_ptx_txt";
 
-fn header(bytes: &[u8]) -> Result<&Header, Error> {
+pub fn header(bytes: &[u8]) -> Result<&Header, Error> {
     let header = Header::parse(bytes).ok();
     header
         .filter(|header| header.endian().is_ok() && header.e_machine(LE) == EM_CUDA)
@@ -45,19 +45,28 @@ pub fn claimed_length(start: &[u8]) -> Result<usize, Error> {
     Ok(ends.max().unwrap_or(0) as usize)
 }
 
-pub fn ptx_files(cubin: &[u8]) -> Result<Vec<Cow<'static, [u8]>>, Error> {
+/// The sections whose names start with `prefix`.
+fn sections_named<'a>(cubin: &'a [u8], prefix: &[u8]) -> Result<Vec<&'a Section>, Error> {
     let header = header(cubin)?;
     let sections = header.section_headers(LE, cubin).map_err(damaged)?;
     let names = header.shstrndx(LE, cubin).ok();
     let names = names.and_then(|index| sections.get(index as usize));
     let names = names.map(|names| names.data(LE, cubin)).transpose();
     let names = names.map_err(damaged)?.unwrap_or_default();
-    let (mut files, mut room) = (Vec::new(), cubin.len());
-    for section in sections {
+    let is_wanted = |section: &&Section| {
         let name = names.get(section.sh_name(LE) as usize..);
-        if !name.is_some_and(|name| name.starts_with(PTX_SECTION)) {
-            continue;
-        }
+        name.is_some_and(|name| name.starts_with(prefix))
+    };
+    Ok(sections.iter().filter(is_wanted).collect())
+}
+
+pub fn has_no_code(cubin: &[u8]) -> bool {
+    sections_named(cubin, b".text").is_ok_and(|sections| sections.is_empty())
+}
+
+pub fn ptx_files(cubin: &[u8]) -> Result<Vec<Cow<'static, [u8]>>, Error> {
+    let (mut files, mut room) = (Vec::new(), cubin.len());
+    for section in sections_named(cubin, PTX_SECTION)? {
         let text = section.data(LE, cubin).map_err(damaged)?;
         room = (room
             .checked_sub(text.len())
@@ -69,7 +78,7 @@ pub fn ptx_files(cubin: &[u8]) -> Result<Vec<Cow<'static, [u8]>>, Error> {
         files.push(lines.collect());
     }
     if files.is_empty() {
-        return Err(no_ptx(&[target(header)]));
+        return Err(no_ptx(&[target(header(cubin)?)]));
     }
     Ok(files)
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::compression::Compression;
 use super::{FATBIN, cubin, field, invalid, no_ptx, too_large, without_padding};
-use crate::{Error, ErrorKind};
+use crate::Error;
 
 pub const HEADER_BYTES: usize = 16;
 const VERSION: usize = 1;
@@ -23,6 +23,8 @@ const FLAG_SPECIFIC: usize = 0x10_0000;
 const DEVICE_TARGET: u32 = 86;
 /// Finding a cubin's PTX means decompressing it, so only the likeliest are searched.
 const CUBINS_SEARCHED: usize = 4;
+/// Far more than a cubin without code measures.
+const PLACEHOLDER_BYTES: usize = 64 << 10;
 
 struct Entry<'a> {
     kind: usize,
@@ -66,6 +68,16 @@ pub fn fatbins_in(mut file: &[u8]) -> Vec<&[u8]> {
     found
 }
 
+/// Whether it is the one without code that nvcc's link step adds to every program.
+pub fn is_placeholder(fatbin: &[u8]) -> bool {
+    let entries = entries(fatbin).unwrap_or_default();
+    let has_no_code = |entry: &Entry| {
+        let contents = entry.contents(PLACEHOLDER_BYTES);
+        entry.kind == KIND_CUBIN && contents.is_ok_and(|cubin| cubin::has_no_code(&cubin))
+    };
+    !entries.is_empty() && entries.iter().all(has_no_code)
+}
+
 /// The PTX that suits the device best, or else what a cubin carries.
 pub fn ptx_files(fatbin: &[u8], mut room: usize) -> Result<Vec<Cow<'_, [u8]>>, Error> {
     let mut entries = entries(fatbin)?;
@@ -77,9 +89,8 @@ pub fn ptx_files(fatbin: &[u8], mut room: usize) -> Result<Vec<Cow<'_, [u8]>>, E
     for entry in of_kind(KIND_CUBIN).take(CUBINS_SEARCHED) {
         let contents = entry.contents(room)?;
         room = room.saturating_sub(contents.len());
-        match cubin::ptx_files(&contents) {
-            Err(error) if error.kind() == ErrorKind::NoBinaryForGpu => {}
-            outcome => return outcome,
+        if let Ok(files) = cubin::ptx_files(&contents) {
+            return Ok(files);
         }
     }
     let mut targets: Vec<_> = of_kind(KIND_CUBIN).map(|entry| entry.target).collect();

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use fatbin::fatbins_in;
+pub use fatbin::{fatbins_in, is_placeholder};
 
 use crate::{Error, ErrorKind};
 
@@ -37,6 +37,11 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
+    /// Whether the bytes start as a fat binary or a cubin does.
+    pub fn is_binary(bytes: &[u8]) -> bool {
+        bytes.starts_with(FATBIN) || cubin::header(bytes).is_ok()
+    }
+
     /// Reads PTX text, a fat binary, or a cubin that carries its PTX.
     pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
         Self::read_within(bytes, MAX_IMAGE_BYTES)

@@ -2,12 +2,14 @@
 
 mod describe;
 mod pointers;
+mod tables;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cuda_types::CUresult;
 pub use describe::{Argument, describe};
 pub use pointers::{In, Out, Text};
+pub use tables::export_table;
 
 use crate::core::driver;
 use crate::error::Result;

@@ -16,7 +16,6 @@ use crate::core::device::Device;
 use crate::core::handle::Handle;
 use crate::core::launch::Function;
 use crate::core::library::{Kernel, Library};
-use crate::core::memory::Residence;
 use crate::core::module::{Module, Program};
 use crate::error::Result;
 
@@ -97,14 +96,7 @@ pub fn managed_variable(
     name: Text,
 ) -> Result {
     let name = name.read("the variable's name")?;
-    let module = library.get()?.module(&Context::current()?)?;
-    let variable = module.variable(name)?;
-    ensure!(
-        variable.residence == Residence::Managed,
-        NOT_FOUND,
-        "{name:?} is not a managed variable"
-    );
-    describe_variable(address, bytes, variable)
+    describe_variable(address, bytes, &*library.get()?.managed_variable(name)?)
 }
 
 pub fn kernel(kernel: Out<Handle<Kernel>>, library: Handle<Library>, name: Text) -> Result {

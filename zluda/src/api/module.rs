@@ -27,7 +27,7 @@ pub fn read_file(path: Text) -> Result<Source> {
 
 fn load(module: Out<Handle<Module>>, read: impl FnOnce() -> Result<Source>) -> Result {
     let (context, module) = (Context::current()?, module.required()?);
-    module.set(Module::load(context, Program::new(read()?), false)?.handle)
+    module.set(Module::load(context, Program::new(read()?), None)?.handle)
 }
 
 pub fn load_file(module: Out<Handle<Module>>, path: Text) -> Result {

@@ -1,13 +1,17 @@
 //! Libraries: programs that belong to no context, and become a module in each one that uses them.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::context::Context;
+use super::device::Device;
 use super::handle::{Handle, Object};
 use super::launch::Function;
+use super::memory::Allocation;
 use super::module::{Module, Program};
+use super::variables::Managed;
 use crate::error::Result;
 
 pub struct Library {
@@ -16,6 +20,7 @@ pub struct Library {
     /// Handles, since a module also ends with its context.
     modules: Mutex<Vec<Handle<Module>>>,
     kernels: Mutex<Vec<Option<Handle<Kernel>>>>,
+    managed: Mutex<Managed>,
 }
 
 pub struct Kernel {
@@ -44,6 +49,7 @@ impl Library {
         let library = Handle::create(None, |handle| Self {
             handle,
             modules: Mutex::default(),
+            managed: Mutex::default(),
             kernels: Mutex::new(vec![None; program.kernel_names.len()]),
             program,
         })?;
@@ -57,6 +63,7 @@ impl Library {
         for kernel in self.kernels.lock().iter_mut().filter_map(Option::take) {
             kernel.remove()?;
         }
+        self.managed.lock().release();
         self.handle.remove().map(drop)
     }
 
@@ -74,10 +81,31 @@ impl Library {
         if let Some(module) = live.find(|module| Arc::ptr_eq(&module.context, context)) {
             return Ok(module);
         }
-        let module = Module::load(context.clone(), self.program.clone(), true)?;
+        let (mut managed, source) = (self.managed.lock(), &self.program.source);
+        let shared = managed.get(context.device, source)?;
+        let module = Module::load(context.clone(), self.program.clone(), Some(shared))?;
+        managed.point_into_module(source, module.addresses());
         modules.retain(|module| module.find().is_some());
         modules.push(module.handle);
         Ok(module)
+    }
+
+    /// It needs no context: NVIDIA's runtime asks before it has one.
+    pub fn managed_variable(&self, name: &CStr) -> Result<Arc<Allocation>> {
+        let source = &self.program.source;
+        let mut declared = source
+            .interface()
+            .variables
+            .iter()
+            .filter(|variable| variable.is_managed);
+        let index = declared
+            .position(|variable| {
+                variable.is_module_scope && variable.name.as_bytes() == name.to_bytes()
+            })
+            .ok_or_else(|| error!(NOT_FOUND, "the library has no managed variable {name:?}"))?;
+        let device =
+            Context::current().map_or_else(|_| Device::get(0), |context| Ok(context.device))?;
+        Ok(self.managed.lock().get(device, source)?[index].clone())
     }
 
     /// The same handle every time.

@@ -19,6 +19,7 @@ pub mod scratch;
 pub mod stream;
 pub mod texture;
 pub mod thread;
+pub mod variables;
 pub mod work;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -9,13 +9,13 @@ use parking_lot::Mutex;
 
 use super::context::Context;
 use super::copy::{Claim, Extent, Layout, Linear, Route, Side};
-use super::driver;
 use super::handle::{Handle, Object};
 use super::launch::Function;
-use super::memory::{Allocation, Origin, Residence};
+use super::memory::Allocation;
 use super::stream::Stream;
+use super::{driver, variables};
 use crate::error::Result;
-use crate::hip::{self, Memory, Pattern};
+use crate::hip::{self, Pattern};
 
 /// A parsed image. A library's modules in different contexts share one.
 pub struct Program {
@@ -71,15 +71,16 @@ impl Program {
 }
 
 impl Module {
+    /// A library's module is given its managed variables, which all contexts share.
     pub fn load(
         context: Arc<Context>,
         program: Arc<Program>,
-        in_library: bool,
+        shared: Option<&[Arc<Allocation>]>,
     ) -> Result<Arc<Self>> {
-        let variables = place_variables(&context, &program.source)?;
+        let variables = variables::place(&context, &program.source, shared)?;
         let module = Handle::create(context.as_owner(), |handle| Self {
             handle,
-            in_library,
+            in_library: shared.is_some(),
             variables,
             units: (0..program.source.unit_count())
                 .map(|_| Mutex::default())
@@ -98,11 +99,16 @@ impl Module {
         Ok(module)
     }
 
-    fn addresses(&self) -> Vec<u64> {
+    pub fn addresses(&self) -> Vec<u64> {
         self.variables
             .iter()
             .map(|variable| variable.base as u64)
             .collect()
+    }
+
+    fn own_variables(&self) -> impl Iterator<Item = (usize, &Arc<Allocation>)> {
+        let variables = self.variables.iter().enumerate();
+        variables.filter(|(_, variable)| variable.owner.is_some())
     }
 
     fn initialise_variables(&self) -> Result {
@@ -115,7 +121,7 @@ impl Module {
                 device: self.context.device,
                 queue,
             };
-            for (index, variable) in self.variables.iter().enumerate() {
+            for (index, variable) in self.own_variables() {
                 let given = self.program.source.initial_bytes(index, &addresses);
                 if given.len() < variable.bytes {
                     queue.fill(variable.base, Pattern::Byte(0), variable.bytes)?;
@@ -148,9 +154,8 @@ impl Module {
                 .take()
                 .map(|function| function.handle.remove());
         }
-        self.variables
-            .iter()
-            .for_each(|variable| _ = variable.withdraw());
+        self.own_variables()
+            .for_each(|(_, variable)| _ = variable.withdraw());
         Ok(())
     }
 
@@ -209,50 +214,4 @@ impl Module {
         };
         hip::Module::load(context.device.gpu, code.link(&addresses))
     }
-}
-
-/// Allocates one block for the managed variables and one for the others.
-fn place_variables(context: &Context, source: &Source) -> Result<Vec<Arc<Allocation>>> {
-    let variables = &source.interface().variables;
-    let block = |managed: bool| {
-        // With room to align each, wherever the block lies.
-        let members = variables
-            .iter()
-            .filter(|variable| variable.is_managed == managed);
-        let bytes = members.fold(0usize, |total, variable| {
-            total
-                .saturating_add(variable.size)
-                .saturating_add(variable.alignment)
-        });
-        let allocate = if managed {
-            Memory::managed
-        } else {
-            Memory::device
-        };
-        let memory = (bytes > 0)
-            .then(|| allocate(context.device.gpu, bytes))
-            .transpose()?;
-        Result::Ok(memory.map(|memory| (memory.address(), Arc::new(memory))))
-    };
-    let mut blocks = [block(false)?, block(true)?];
-    let placed = variables.iter().filter_map(|variable| {
-        let (next, memory) = blocks[usize::from(variable.is_managed)].as_mut()?;
-        let residence = if variable.is_managed {
-            Residence::Managed
-        } else {
-            Residence::Device
-        };
-        let mut allocation = Allocation::new(
-            context,
-            memory.clone(),
-            variable.size,
-            residence,
-            Origin::Variable,
-        );
-        allocation.base = next.next_multiple_of(variable.alignment);
-        allocation.base_on_device = allocation.base;
-        *next = allocation.base + variable.size.max(1);
-        Some(allocation.publish())
-    });
-    Ok(placed.collect())
 }

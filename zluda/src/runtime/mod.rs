@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use cuda_types::CUresult;
 
-use crate::abi::{self, In, Out};
+use crate::abi;
 use crate::error::{Report, Result};
 
 /// More than any table has, so that a runtime that reads past the end still finds a function.
@@ -71,13 +71,11 @@ static TABLES: LazyLock<[[usize; SLOTS]; LAYOUTS.len()]> = LazyLock::new(|| {
     tables
 });
 
-pub fn export_table(table: Out<*const usize>, id: In<[u8; 16]>) -> Result {
-    let (table, id) = (table.required()?, id.read("the table's id")?);
+pub fn export_table(id: [u8; 16]) -> Result<*const usize> {
     let id = u128::from_be_bytes(id);
     if let Some(index) = LAYOUTS.iter().position(|layout| layout.id == id) {
-        return table.set(TABLES[index].as_ptr());
+        return Ok(TABLES[index].as_ptr());
     }
-    table.set(std::ptr::null())?;
     let report = if OPTIONAL.contains(&(id >> 96)) {
         Report::Never
     } else {

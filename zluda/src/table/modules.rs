@@ -2,18 +2,8 @@
 
 use super::*;
 use crate::api::link::Linker;
-#[cfg(feature = "runtime")]
-use crate::runtime::export_table;
 
 const PTX_ONLY: &str = "the image must hold PTX";
-
-#[cfg(not(feature = "runtime"))]
-fn export_table(_: Out<*const usize>, _: In<[u8; 16]>) -> crate::error::Result {
-    bail!(
-        NOT_SUPPORTED,
-        "this driver was built without the feature `runtime`, so NVIDIA's runtime library cannot use it"
-    )
-}
 
 cuda_macros::driver_api! {
     edge: abi;
@@ -33,7 +23,7 @@ cuda_macros::driver_api! {
     cuLibraryUnload @12000 (library: Handle<Library>) => library::unload;
     cuLibraryGetModule @12000 (module: Out<Handle<Module>>, library: Handle<Library>) => library::module;
     cuLibraryGetGlobal @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::variable;
-    cuLibraryGetManaged @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::managed_variable | "each context has its own copy of the variable";
+    cuLibraryGetManaged @12000 (address: Out<usize>, bytes: Out<usize>, library: Handle<Library>, name: Text) => library::managed_variable;
     cuLibraryGetKernel @12000 (kernel: Out<Handle<Kernel>>, library: Handle<Library>, name: Text) => library::kernel;
     cuLibraryGetKernelCount @12040 (count: Out<u32>, library: Handle<Library>) => library::kernel_count;
     cuLibraryEnumerateKernels @12040 (kernels: Out<Handle<Kernel>>, capacity: u32, library: Handle<Library>) => library::kernels;
@@ -54,5 +44,5 @@ cuda_macros::driver_api! {
     cuLinkComplete @5050 (linker: Handle<Linker>, cubin: Out<*const c_void>, bytes: Out<usize>) => link::complete | "the cubin holds PTX, and loads only on redshim";
     cuLinkDestroy @5050 (linker: Handle<Linker>) => link::destroy;
 
-    #[before_init] cuGetExportTable @3000 (table: Out<*const usize>, id: In<[u8; 16]>) => export_table | "the tables of runtimes 11.8 to 13.5";
+    #[before_init] cuGetExportTable @3000 (table: Out<*const usize>, id: In<[u8; 16]>) => abi::export_table | "the tables of runtimes 11.8 to 13.5";
 }
