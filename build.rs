@@ -1,4 +1,4 @@
-//! Builds the driver and the simulator, for the launcher to embed. Stable cargo cannot depend on a
+//! Builds the libraries for the launcher to embed. Stable cargo cannot depend on a
 //! cdylib, so this runs a cargo of its own.
 
 use std::error::Error;
@@ -8,9 +8,10 @@ use std::process::Command;
 use std::{env, fs};
 
 /// Each library's package, and its file without the extension.
-const LIBRARIES: [(&str, &str); 2] = [
+const LIBRARIES: [(&str, &str); 3] = [
     ("redshim-driver", "libcuda"),
     ("sim_hsa", "libhsa_runtime64"),
+    ("redshim_hooks", "libredshim_hooks"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::os;
 
-const EMBEDDED: [(&str, &[u8]); 2] = [
+const EMBEDDED: [(&str, &[u8]); 3] = [
     (
         os::DRIVER,
         include_bytes!(concat!(env!("OUT_DIR"), "/libcuda")),
@@ -18,13 +18,17 @@ const EMBEDDED: [(&str, &[u8]); 2] = [
         os::SIMULATOR,
         include_bytes!(concat!(env!("OUT_DIR"), "/libhsa_runtime64")),
     ),
+    (
+        os::HOOKS,
+        include_bytes!(concat!(env!("OUT_DIR"), "/libredshim_hooks")),
+    ),
 ];
 
-/// The folder that holds [`os::DRIVER`] and [`os::SIMULATOR`].
+/// The folder that holds [`os::DRIVER`], [`os::SIMULATOR`] and [`os::HOOKS`].
 pub fn folder() -> Result<PathBuf> {
     let program = std::env::current_exe().ok();
     let beside = program.and_then(|program| Some(program.parent()?.parent()?.join("lib")));
-    // Both must be there: /usr/lib may hold NVIDIA's driver.
+    // All must be there: /usr/lib may hold NVIDIA's driver.
     if let Some(folder) =
         beside.filter(|folder| EMBEDDED.iter().all(|(name, _)| folder.join(name).is_file()))
     {

@@ -1,15 +1,42 @@
 //! `redshim run`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
+use clap::ValueHint;
 use hip_sys::Rocm;
 
 use crate::{libraries, os};
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+/// A trace of no calls. The driver adds to it.
+const EMPTY_TRACE: &str = "{\"traceEvents\":[\n]}\n";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// What to run it on
+    #[arg(long, value_enum, default_value_t)]
+    device: Device,
+    /// Write every driver call to FILE, which Perfetto opens
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    trace: Option<PathBuf>,
+    /// Use redshim even if the program finds another driver by its RPATH or a full path (LD_AUDIT)
+    #[arg(long)]
+    audit: bool,
+    /// The program and its arguments
+    #[arg(
+        required = true,
+        trailing_var_arg = true,
+        value_name = "PROGRAM",
+        value_hint = ValueHint::CommandWithArguments
+    )]
+    command: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Device {
     /// An AMD GPU, or the simulator if there is none
     #[default]
@@ -23,6 +50,28 @@ pub enum Device {
     Nvidia,
 }
 
+impl Device {
+    /// What `auto` means on this machine.
+    pub fn chosen(self) -> Self {
+        match self {
+            Self::Auto if os::has_amd_gpu() => Self::Amd,
+            Self::Auto => Self::Sim,
+            other => other,
+        }
+    }
+}
+
+/// What goes into a program's process.
+pub struct Injection<'a> {
+    /// See [`libraries::folder`].
+    pub libraries: &'a Path,
+    pub rocm: Option<&'a Rocm>,
+    pub simulator: bool,
+    pub audit: bool,
+    /// Whether NVRTC and nvJitLink are made to keep the PTX in their cubins.
+    pub line_info: bool,
+}
+
 /// Why the program did not start, and the status that `env` and shells give for that.
 pub struct Failure {
     pub cause: Error,
@@ -30,10 +79,20 @@ pub struct Failure {
 }
 
 /// Becomes the program, so it returns only on failure.
-pub fn run(device: Device, words: &[OsString]) -> Failure {
+pub fn run(options: &Options) -> Failure {
+    let words = &options.command;
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
-    if let Err(cause) = prepare(&mut command, device) {
+    if options.device == Device::Auto && options.device.chosen() == Device::Sim {
+        eprintln!("redshim: no AMD GPU found; running on the simulated Radeon");
+    }
+    let prepared = prepare(&mut command, options.device, options.audit).and_then(|()| {
+        options
+            .trace
+            .iter()
+            .try_for_each(|file| start_trace(&mut command, file))
+    });
+    if let Err(cause) = prepared {
         return Failure { cause, status: 125 };
     }
     let cause = os::become_program(command);
@@ -47,22 +106,52 @@ pub fn run(device: Device, words: &[OsString]) -> Failure {
     }
 }
 
-fn prepare(command: &mut Command, device: Device) -> Result<()> {
-    let simulate = match device {
-        Device::Amd => false,
-        Device::Sim => true,
-        Device::Auto if os::has_amd_gpu() => false,
-        Device::Auto => {
-            eprintln!("redshim: no AMD GPU found; running on the simulated Radeon");
-            true
-        }
-        Device::Nvidia => bail!("--device nvidia is not implemented yet"),
-    };
+/// Makes the command run on redshim.
+pub fn prepare(command: &mut Command, device: Device, audit: bool) -> Result<()> {
+    if device == Device::Nvidia {
+        bail!("--device nvidia is not implemented yet");
+    }
     // Without HIP the program still runs, and cuInit says what is missing if it is called.
     let rocm = Rocm::find().ok();
     if let Some(rocm) = &rocm {
         // The driver must load the HIP whose C++ runtime is preloaded.
         command.env("REDSHIM_ROCM", rocm.prefix());
     }
-    os::inject(command, &libraries::folder()?, simulate, rocm.as_ref())
+    let libraries = libraries::folder()?;
+    let mut line_info = false;
+    for (name, ours) in switches(&libraries) {
+        let value = env::var_os(name).unwrap_or(ours);
+        line_info |= name == "REDSHIM_LINE_INFO" && !value.is_empty() && value != "0";
+        command.env(name, value);
+    }
+    let injection = Injection {
+        libraries: &libraries,
+        rocm: rocm.as_ref(),
+        simulator: device.chosen() == Device::Sim,
+        audit,
+        line_info,
+    };
+    os::inject(command, &injection)
+}
+
+fn switches(libraries: &Path) -> impl Iterator<Item = (&'static str, OsString)> {
+    let lines = include_str!("switches.txt").lines();
+    let settings = lines.filter(|line| !line.starts_with('#'));
+    settings.filter_map(move |line| {
+        let (name, value) = line.split_once('=')?;
+        let parts: Vec<_> = value.split("{libraries}").map(OsStr::new).collect();
+        Some((name, parts.join(libraries.as_os_str())))
+    })
+}
+
+fn start_trace(command: &mut Command, file: &Path) -> Result<()> {
+    let mut start = || {
+        let is_special = fs::metadata(file).is_ok_and(|found| !found.is_file());
+        ensure!(!is_special, "it is not a plain file");
+        fs::write(file, EMPTY_TRACE)?;
+        // The program may change its directory before it starts another.
+        command.env("REDSHIM_TRACE", std::path::absolute(file)?);
+        Ok(())
+    };
+    start().with_context(|| format!("cannot write the trace to {}", file.display()))
 }

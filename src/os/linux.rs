@@ -12,9 +12,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use hip_sys::Rocm;
 
+use super::linux_checks::SYSTEM_FOLDERS;
+use crate::run::Injection;
+
 pub const DRIVER: &str = "libcuda.so.1";
 /// In a folder of its own, or `LD_LIBRARY_PATH` could put it in place of AMD's runtime.
 pub const SIMULATOR: &str = "sim/libhsa-runtime64.so.1";
+pub const HOOKS: &str = "libredshim_hooks.so";
 
 /// The exit status and signals need no passing on, since there is only one process.
 pub fn become_program(mut command: Command) -> io::Error {
@@ -37,39 +41,13 @@ fn link(target: &Path, path: &Path) -> io::Result<()> {
     }
 }
 
-/// Whether the kernel's compute driver lists a GPU. It lists CPUs too, with no SIMD units.
-pub fn has_amd_gpu() -> bool {
-    let nodes = fs::read_dir("/sys/class/kfd/kfd/topology/nodes")
-        .into_iter()
-        .flatten()
-        .flatten();
-    let mut properties =
-        nodes.filter_map(|node| fs::read_to_string(node.path().join("properties")).ok());
-    Path::new("/dev/kfd").exists()
-        && properties.any(|text| {
-            text.lines()
-                .any(|line| line.starts_with("simd_count ") && line != "simd_count 0")
-        })
-}
-
 /// Sets the loader's variables so that the program gets our driver.
-pub fn inject(
-    command: &mut Command,
-    libraries: &Path,
-    simulate: bool,
-    rocm: Option<&Rocm>,
-) -> Result<()> {
-    let libraries = without_separators(libraries)?;
+pub fn inject(command: &mut Command, injection: &Injection) -> Result<()> {
+    let libraries = without_separators(injection.libraries)?;
     // What the user preloads stays first: a sanitizer must be, and a tracer must wrap the driver.
-    let inherited = env::var_os("LD_PRELOAD").unwrap_or_default();
-    let inherited = inherited.as_bytes().split(|byte| b" :".contains(byte));
-    let mut preload: Vec<_> = inherited
-        .map(|entry| PathBuf::from(OsStr::from_bytes(entry)))
-        .filter(|path| {
-            path != Path::new("") && !path.ends_with(DRIVER) && !path.ends_with(SIMULATOR)
-        })
-        .collect();
-    for library in rocm
+    let mut preload = inherited("LD_PRELOAD", b" :");
+    for library in injection
+        .rocm
         .map(Rocm::own_cxx_runtime)
         .filter(|own| is_newer_than_systems(own))
         .unwrap_or_default()
@@ -77,8 +55,14 @@ pub fn inject(
         preload.push(without_separators(&library)?);
     }
     preload.push(libraries.join(DRIVER));
-    preload.extend(simulate.then(|| libraries.join(SIMULATOR)));
+    preload.extend(injection.simulator.then(|| libraries.join(SIMULATOR)));
+    preload.extend(injection.line_info.then(|| libraries.join(HOOKS)));
     command.env("LD_PRELOAD", env::join_paths(preload)?);
+    if injection.audit {
+        let mut auditors = inherited("LD_AUDIT", b":");
+        auditors.push(libraries.join(HOOKS));
+        command.env("LD_AUDIT", env::join_paths(auditors)?);
+    }
 
     // Preloading does not answer `dlopen("libcuda.so")`; the search path does.
     let mut search = libraries.into_os_string();
@@ -87,6 +71,21 @@ pub fn inject(
     }
     command.env("LD_LIBRARY_PATH", search);
     Ok(())
+}
+
+/// The libraries in one of the loader's lists, without those that an outer `redshim run` added.
+fn inherited(variable: &str, separators: &[u8]) -> Vec<PathBuf> {
+    let list = env::var_os(variable).unwrap_or_default();
+    let entries = list.as_bytes().split(|byte| separators.contains(byte));
+    entries
+        .filter(|entry| !entry.is_empty())
+        .map(|entry| PathBuf::from(OsStr::from_bytes(entry)))
+        .filter(|path| {
+            ![DRIVER, SIMULATOR, HOOKS]
+                .iter()
+                .any(|ours| path.ends_with(ours))
+        })
+        .collect()
 }
 
 /// Preloading an older C++ runtime than the system's would break the system's programs.
@@ -104,8 +103,7 @@ fn is_newer_than_systems(own: &[PathBuf]) -> bool {
         return false;
     };
     let name = library.file_name().unwrap_or_default();
-    let folders = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"];
-    let system = folders
+    let system = SYSTEM_FOLDERS
         .iter()
         .find_map(|folder| release(Path::new(folder).join(name)));
     release(library.clone()).is_none_or(|own| Some(own) > system)

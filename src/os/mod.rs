@@ -3,4 +3,6 @@
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
-pub use linux::*;
+mod linux_checks;
+#[cfg(target_os = "linux")]
+pub use {linux::*, linux_checks::*};

@@ -1,0 +1,176 @@
+//! Whether a program can run, judged from its file and those of its own libraries.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use kernels::ErrorKind;
+
+use super::Finding;
+use super::symbols::Symbols;
+use crate::probe::Driver;
+use crate::{contents, counted, os};
+
+/// NVIDIA's and others' libraries whose kernels cannot be had as PTX, by the start of their names.
+const WITHOUT_PTX: [(&str, &str); 3] = [
+    ("cublas", "cuBLAS"),
+    ("cudnn", "cuDNN"),
+    ("torch_cuda", "PyTorch"),
+];
+/// Libraries that hold none of a program's kernels or calls.
+const TOOLKIT: [&str; 5] = ["cuda.", "nvcuda.", "cudart", "nvrtc", "nvjitlink"];
+
+const WATCH: &str =
+    "Run it with `redshim run --trace FILE`, which records each call that fails and why.";
+
+pub fn examine(program: &Path) -> Result<Vec<Finding>> {
+    let (driver, mut findings) = (Driver::load()?, Vec::new());
+    let mut files = VecDeque::from([locate(program)]);
+    let (mut names, mut has_kernels, mut has_calls) = (BTreeSet::new(), false, false);
+    let mut faulty_calls = Vec::new();
+    while let Some(path) = files.pop_front() {
+        let bytes = contents::read(&path)?;
+        let kernels = kernels(&path, &bytes);
+        has_kernels |= !kernels.is_empty();
+        findings.extend(kernels);
+        let symbols = Symbols::of(&bytes);
+        has_calls |= !symbols.calls.is_empty();
+        faulty_calls.extend(calls(&path, &symbols, &driver)?);
+        for name in symbols
+            .libraries
+            .iter()
+            .filter(|&name| names.insert(name.clone()))
+        {
+            let stem = name.trim_start_matches("lib").to_lowercase();
+            if let Some((_, product)) = WITHOUT_PTX
+                .iter()
+                .find(|(start, _)| stem.starts_with(start))
+            {
+                findings.push(Finding::fault(
+                    "libraries",
+                    format!("{} needs {name}. {product}'s precompiled kernels come without PTX, and do not run", path.display()),
+                    "Avoid the parts of the program that call it, or use the program's build for ROCm.",
+                ));
+            } else if !TOOLKIT.iter().any(|start| stem.starts_with(start)) {
+                files.extend(os::own_library(name, &path, &symbols.search_path));
+            }
+        }
+    }
+    if !has_kernels {
+        let detail = format!(
+            "{} holds no PTX and no other CUDA kernels; it may load or compile them as it runs",
+            program.display()
+        );
+        findings.push(Finding::warning("kernels", detail, WATCH));
+    }
+    match (has_calls, faulty_calls.is_empty()) {
+        (true, true) => findings.push(Finding::ok(
+            "calls",
+            "it names no CUDA function that redshim lacks",
+        )),
+        (false, _) if !has_kernels => findings.push(Finding::warning(
+            "calls",
+            "it names no CUDA function; it may look them up as it runs",
+            WATCH,
+        )),
+        _ => findings.extend(faulty_calls),
+    }
+    Ok(findings)
+}
+
+/// A bare name that is no file here means what it would to `redshim run`.
+fn locate(program: &Path) -> PathBuf {
+    if program.exists() || program.components().count() > 1 {
+        return program.into();
+    }
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let mut places = std::env::split_paths(&folders).map(|folder| folder.join(program));
+    places
+        .find(|place| place.is_file())
+        .unwrap_or(program.into())
+}
+
+fn kernels(path: &Path, bytes: &[u8]) -> Vec<Finding> {
+    let (path, modules) = (path.display(), contents::modules(bytes));
+    let (mut faults, mut supported, mut targets) = (Vec::new(), 0, BTreeSet::new());
+    let mut without_ptx = Vec::new();
+    for module in &modules {
+        match module.parse() {
+            Ok(source) => {
+                targets.insert(source.interface().target);
+                for kernel in &source.interface().kernels {
+                    match &kernel.unsupported {
+                        None => supported += 1,
+                        Some(cause) => faults.push(Finding::fault(
+                            "kernels",
+                            format!("{path}: {} cannot be compiled: {cause}", kernel.name),
+                            "Avoid this kernel, or build it for sm_86 without that feature. The others run.",
+                        )),
+                    }
+                }
+            }
+            Err(cause) if cause.kind() == ErrorKind::NoBinaryForGpu => without_ptx.push(cause),
+            Err(cause) => faults.push(Finding::fault(
+                "kernels",
+                format!("{path}: {cause}"),
+                "Rebuild it. If NVIDIA's driver accepts this module, please report it.",
+            )),
+        }
+    }
+    if let Some(cause) = without_ptx.first().map(ToString::to_string) {
+        let (what, advice) = cause.split_once(". ").unwrap_or((&cause, ""));
+        let share = format!(
+            "{} of {}",
+            without_ptx.len(),
+            counted(modules.len(), "module")
+        );
+        faults.push(Finding::fault(
+            "kernels",
+            format!("{path}: in {share}, {what}"),
+            advice,
+        ));
+    }
+    let targets: Vec<_> = targets
+        .iter()
+        .map(|target| format!("sm_{target}"))
+        .collect();
+    let good = (!targets.is_empty()).then(|| {
+        let (targets, kernels) = (targets.join(", "), counted(supported, "kernel"));
+        Finding::ok(
+            "kernels",
+            format!("{path} holds PTX for {targets}, with {kernels} that redshim supports"),
+        )
+    });
+    good.into_iter().chain(faults).collect()
+}
+
+fn calls(path: &Path, symbols: &Symbols, driver: &Driver) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for name in &symbols.calls {
+        let reason = match name.strip_prefix("cuda") {
+            // The runtime's functions that we lack have their driver call's name, in some version.
+            Some(rest) => {
+                let forms = ["_v2", ""].map(|suffix| driver.support(&format!("cu{rest}{suffix}")));
+                let newest = forms.into_iter().find_map(Result::transpose).transpose()?;
+                newest
+                    .filter(|support| support.is_absent)
+                    .map(|support| support.text)
+            }
+            None => match driver.support(name)? {
+                Some(support) => support.is_absent.then_some(support.text),
+                None => Some("CUDA 13.0's driver has no such function".into()),
+            },
+        };
+        findings.extend(reason.map(|reason| {
+            Finding::fault(
+                "calls",
+                format!(
+                    "{} calls {name}, which is not supported: {reason}",
+                    path.display()
+                ),
+                "Avoid the part of the program that makes this call; the rest is unaffected.",
+            )
+        }));
+    }
+    Ok(findings)
+}

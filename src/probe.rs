@@ -1,0 +1,303 @@
+//! Asks HIP and the driver about the GPUs, in a child that is set up as `redshim run` would, and
+//! that may crash or hang without taking the question with it.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::io::{Read, Seek};
+use std::process::{Command, Stdio};
+use std::ptr::null_mut;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use hip_sys::Rocm;
+use hip_sys::hip::{Functions, hipDeviceProp_tR0600};
+use libloading::Library;
+use serde::{Deserialize, Serialize};
+
+use crate::run::{self, Device};
+use crate::{libraries, os, print};
+
+/// The child's commands. The second also runs a kernel on each GPU.
+pub const SURVEY: &str = "probe-survey";
+pub const SELF_TEST: &str = "probe-self-test";
+
+const TIME_LIMIT: Duration = Duration::from_secs(180);
+const THREADS: usize = 64;
+const SQUARES: &CStr = c"
+.version 7.0
+.target sm_70
+.address_size 64
+.visible .entry squares(.param .u64 out) {
+    .reg .b32 %thread, %square;
+    .reg .b64 %address;
+    ld.param.u64 %address, [out];
+    mov.u32 %thread, %tid.x;
+    mul.lo.u32 %square, %thread, %thread;
+    mad.wide.u32 %address, %thread, 4, %address;
+    st.u32 [%address], %square;
+    ret;
+}";
+
+/// What the child had learnt when it ended.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Survey {
+    pub hip_version: Option<String>,
+    pub comgr_version: Option<String>,
+    pub gpus: Vec<Gpu>,
+    /// What stopped it, with all that it logged.
+    pub failure: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gpu {
+    pub name: String,
+    pub architecture: String,
+    pub bytes: u64,
+    /// Unless the self-test passed or never got this far.
+    pub failure: Option<String>,
+    pub passed: bool,
+}
+
+pub fn ask(device: Device, question: &str) -> Result<Survey> {
+    let mut command = Command::new(std::env::current_exe()?);
+    run::prepare(&mut command, device, false)?;
+    // An empty cache, so that the self-test needs the compiler.
+    let (cache, mut answers, mut log) = (
+        tempfile::tempdir()?,
+        tempfile::tempfile()?,
+        tempfile::tempfile()?,
+    );
+    let mut child = command
+        .arg(question)
+        .env("REDSHIM_CACHE", cache.path())
+        .env("REDSHIM_LOG", "warn")
+        .env_remove("REDSHIM_TRACE")
+        .stdin(Stdio::null())
+        .stdout(answers.try_clone()?)
+        .stderr(log.try_clone()?)
+        .spawn()?;
+    let start = Instant::now();
+    while child.try_wait()?.is_none() {
+        if start.elapsed() > TIME_LIMIT {
+            child.kill()?;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let [answers, log] = [&mut answers, &mut log].map(|file| {
+        let mut bytes = Vec::new();
+        let _ = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
+        String::from_utf8_lossy(&bytes).replace("redshim: ", "")
+    });
+    let latest = answers
+        .lines()
+        .rev()
+        .find_map(|line| serde_json::from_str(line).ok());
+    let mut survey: Survey = latest.unwrap_or_default();
+    let status = child.wait()?;
+    if !status.success() {
+        let end = match status.code() {
+            _ if start.elapsed() > TIME_LIMIT => format!("no answer within {TIME_LIMIT:?}"),
+            Some(1) => String::new(),
+            _ => format!("the test crashed ({status})"),
+        };
+        survey.failure = Some((log + &end).trim().into());
+    }
+    Ok(survey)
+}
+
+/// The child. It repeats its whole answer after each step, since any may be its last.
+pub fn serve(self_test: bool) -> Result<()> {
+    let report = |survey: &Survey| print(&(serde_json::to_string(survey)? + "\n"));
+    let (rocm, mut survey) = (Rocm::find()?, Survey::default());
+    survey.comgr_version = comgr_version(&rocm);
+    report(&survey)?;
+    let driver = Driver::load()?;
+    let hip = Functions::load(&rocm)?;
+    survey.hip_version = hip_version(&hip);
+    report(&survey)?;
+    let mut count = 0;
+    // SAFETY: these are the functions' arguments in cuda.h.
+    unsafe {
+        driver.call(c"cuInit", &[0])?;
+        driver.call(c"cuDeviceGetCount", &[place(&mut count)])?;
+    }
+    survey.gpus = (0..count)
+        .map(|gpu| describe(&hip, gpu))
+        .collect::<Result<_>>()?;
+    report(&survey)?;
+    for index in (0..survey.gpus.len()).filter(|_| self_test) {
+        let outcome = driver.square_numbers(index);
+        survey.gpus[index].passed = outcome.is_ok();
+        survey.gpus[index].failure = outcome.err().map(|cause| format!("{cause:#}"));
+        report(&survey)?;
+    }
+    ensure!(
+        !self_test || survey.gpus.iter().all(|gpu| gpu.passed),
+        "the self-test failed"
+    );
+    Ok(())
+}
+
+fn comgr_version(rocm: &Rocm) -> Option<String> {
+    let (mut major, mut minor) = (0, 0);
+    // SAFETY: the file has comgr's name, and that is the function's type in amd_comgr.h.
+    unsafe {
+        let comgr = Box::leak(Box::new(Library::new(rocm.comgr_library()).ok()?));
+        let version = comgr.get::<extern "C" fn(&mut usize, &mut usize)>(b"amd_comgr_get_version");
+        version.ok()?(&mut major, &mut minor);
+    }
+    Some(format!("{major}.{minor}"))
+}
+
+fn hip_version(hip: &Functions) -> Option<String> {
+    let mut number = 0;
+    // SAFETY: the place is valid.
+    unsafe { hip.hipRuntimeGetVersion.as_ref().ok()?(&mut number) };
+    let (major, minor, build) = (
+        number / 10_000_000,
+        number / 100_000 % 100,
+        number % 100_000,
+    );
+    (number > 0).then(|| format!("{major}.{minor}.{build}"))
+}
+
+fn describe(hip: &Functions, gpu: i32) -> Result<Gpu> {
+    let ask = hip
+        .hipGetDevicePropertiesR0600
+        .as_ref()
+        .map_err(|cause| anyhow!("{cause}"))?;
+    let mut properties = hipDeviceProp_tR0600::default();
+    // SAFETY: the place is valid, and this entry point has exactly that layout.
+    unsafe { ask(&mut properties, gpu) };
+    let text = |field: &[c_char]| {
+        field
+            .iter()
+            .map(|&c| c as u8 as char)
+            .take_while(|&c| c != '\0')
+            .collect()
+    };
+    Ok(Gpu {
+        name: text(&properties.name),
+        architecture: text(&properties.gcnArchName),
+        bytes: properties.totalGlobalMem as u64,
+        failure: None,
+        passed: false,
+    })
+}
+
+fn place<T>(value: &mut T) -> usize {
+    std::ptr::from_mut(value).expose_provenance()
+}
+
+/// Our own driver, in this process.
+pub struct Driver(&'static Library);
+
+impl Driver {
+    pub fn load() -> Result<Self> {
+        let path = libraries::folder()?.join(os::DRIVER);
+        // SAFETY: it runs nothing as it loads.
+        let library = unsafe { Library::new(&path) };
+        let library = library.with_context(|| format!("cannot load {}", path.display()))?;
+        Ok(Self(Box::leak(Box::new(library))))
+    }
+
+    /// # Safety
+    /// `arguments` are the function's, which are all integers or pointers.
+    unsafe fn call(&self, name: &CStr, arguments: &[usize]) -> Result<()> {
+        type Word = usize;
+        // The caller cleans up the stack, so arguments beyond a function's own do no harm.
+        type Any = unsafe extern "C" fn(
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+            Word,
+        ) -> u32;
+        let [a, b, c, d, e, f, g, h, i, j, k] =
+            std::array::from_fn(|index| arguments.get(index).copied().unwrap_or(0));
+        // SAFETY: the caller's promise.
+        let code = unsafe {
+            self.0.get::<Any>(name.to_bytes_with_nul())?(a, b, c, d, e, f, g, h, i, j, k)
+        };
+        let text = cuda_types::CUresult(code)
+            .text()
+            .map(|(name, _)| name.to_string_lossy());
+        ensure!(
+            code == 0,
+            "{} gave {}",
+            name.to_string_lossy(),
+            text.unwrap_or_default()
+        );
+        Ok(())
+    }
+
+    fn square_numbers(&self, gpu: usize) -> Result<()> {
+        let [mut context, mut module, mut kernel, mut buffer] = [0usize; 4];
+        let mut squares = [0u32; THREADS];
+        // SAFETY: these are the functions' arguments in cuda.h.
+        unsafe {
+            self.call(c"cuCtxCreate_v2", &[place(&mut context), 0, gpu])?;
+            self.call(
+                c"cuModuleLoadData",
+                &[place(&mut module), SQUARES.as_ptr() as usize],
+            )?;
+            self.call(
+                c"cuModuleGetFunction",
+                &[place(&mut kernel), module, c"squares".as_ptr() as usize],
+            )?;
+            self.call(
+                c"cuMemAlloc_v2",
+                &[place(&mut buffer), size_of_val(&squares)],
+            )?;
+            let mut parameters = [place(&mut buffer)];
+            self.call(
+                c"cuLaunchKernel",
+                &[kernel, 1, 1, 1, THREADS, 1, 1, 0, 0, place(&mut parameters)],
+            )?;
+            self.call(
+                c"cuMemcpyDtoH_v2",
+                &[place(&mut squares), buffer, size_of_val(&squares)],
+            )?;
+            self.call(c"cuCtxDestroy_v2", &[context])?;
+        }
+        let expected = std::array::from_fn(|thread| (thread * thread) as u32);
+        ensure!(
+            squares == expected,
+            "the kernel's results are wrong: {squares:?}"
+        );
+        Ok(())
+    }
+
+    /// Whether the driver implements an exported symbol: `None` if it has none of that name.
+    pub fn support(&self, symbol: &str) -> Result<Option<Support>> {
+        let (mut table, mut id) = (null_mut::<c_void>(), cuda_types::SUPPORT_TABLE);
+        let (mut is_absent, mut text, mut length) = (false, std::ptr::null(), 0);
+        // SAFETY: the table is as `SUPPORT_TABLE` describes it, and the text is static.
+        unsafe {
+            self.call(c"cuGetExportTable", &[place(&mut table), place(&mut id)])?;
+            let query = *table.cast::<cuda_types::SupportQuery>();
+            if !query(
+                symbol.as_ptr(),
+                symbol.len(),
+                &mut is_absent,
+                &mut text,
+                &mut length,
+            ) {
+                return Ok(None);
+            }
+            let text = String::from_utf8_lossy(std::slice::from_raw_parts(text, length)).into();
+            Ok(Some(Support { is_absent, text }))
+        }
+    }
+}
+
+pub struct Support {
+    pub is_absent: bool,
+    /// Why it is absent, or its limit, if it has one.
+    pub text: String,
+}
