@@ -326,3 +326,40 @@ impl Constant {
         }
     }
 }
+
+impl Body {
+    /// Calls `visit` with each register in an operand, those of its address and elements included.
+    pub fn registers_in(&self, operand: &Operand, visit: &mut impl FnMut(Register)) {
+        use OperandKind::*;
+        match operand.kind {
+            Register(it) | Inverted(it) | Selected(it, _) | Address(Base::Register(it), _) => {
+                visit(it)
+            }
+            Vector(items) | Pair(items) | Image(items) => {
+                self[items]
+                    .iter()
+                    .for_each(|item| self.registers_in(item, visit));
+            }
+            _ => {}
+        }
+    }
+
+    /// The operands that a statement writes, and those that it reads.
+    pub fn results_and_sources(
+        &self,
+        program: &Program,
+        statement: &Statement,
+    ) -> (&[Operand], &[Operand]) {
+        match &statement.action {
+            Action::Label(_) => (&[], &[]),
+            Action::Call(call) => (&self[call.results], &self[call.arguments]),
+            Action::Instruction(form, operands) => {
+                let writes = program[*form]
+                    .slots
+                    .first()
+                    .is_some_and(|slot| slot.is_written);
+                self[*operands].split_at(writes.into())
+            }
+        }
+    }
+}

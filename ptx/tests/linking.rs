@@ -47,7 +47,7 @@ fn a_visible_function_replaces_a_weak_one_and_an_internal_one_is_not_seen() {
     assert!(
         error
             .to_string()
-            .starts_with("first, line 5, column 39: `f` is never defined"),
+            .starts_with("first, line 5, column 40: `f` is never defined"),
         "{error}"
     );
 }

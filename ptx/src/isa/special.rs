@@ -20,6 +20,7 @@ words! {
         TotalSmemSize "total_smem_size", AggrSmemSize "aggr_smem_size",
         DynamicSmemSize "dynamic_smem_size", ClusterCtarank "cluster_ctarank",
         ClusterNctarank "cluster_nctarank", IsExplicitCluster "is_explicit_cluster",
+        GridWorkspaceHigh "envreg1", GridWorkspaceLow "envreg2",
     }
 }
 
@@ -27,7 +28,7 @@ words! {
 pub enum Special {
     Component(Dimensions, u8),
     Scalar(Scalar),
-    /// A performance counter, or an environment register outside a cooperative launch.
+    /// A performance counter, or an environment register that has no use.
     Zero,
 }
 

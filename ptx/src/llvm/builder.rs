@@ -210,6 +210,13 @@ impl Builder {
         self.start(next);
     }
 
+    /// Ends this block by going to the target with the number `index`.
+    pub fn switch(&self, index: Value, targets: &[Block], otherwise: Block) {
+        let case = |(index, block)| format!(" i32 {index}, {block}");
+        let cases: String = targets.iter().enumerate().map(case).collect();
+        self.terminate(format_args!("switch {index}, {otherwise} [{cases} ]"));
+    }
+
     pub fn when(&self, condition: Value, body: impl FnOnce()) {
         self.choose(condition, body, || {});
     }

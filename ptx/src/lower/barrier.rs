@@ -40,7 +40,22 @@ fn whole_block(ir: &Builder) {
 fn counters<'a>(frame: &Frame<'a>) -> Value<'a> {
     frame
         .unit
-        .shared(frame.ir, "barrier.counters", (8 * BARRIERS).into(), 8)
+        .shared(frame.ir, "barrier.counters", (8 * (BARRIERS + 1)).into(), 8)
+}
+
+/// The number of waves that have ended, which follows the counters.
+fn ended_waves<'a>(frame: &Frame<'a>) -> Value<'a> {
+    counters(frame).offset((8 * BARRIERS).into())
+}
+
+/// Comes at the end of a kernel: a barrier for the whole block does not wait for ended waves.
+pub fn leave(frame: &Frame) {
+    let ir = frame.ir;
+    if frame.environment.counted_barriers != 0 {
+        once_per_wave(ir, Ty::I64, || {
+            ended_waves(frame).modify("add", ir.i64(1), RELAXED)
+        });
+    }
 }
 
 /// Clears the counted barriers at the start of a kernel that has any.
@@ -48,7 +63,7 @@ pub fn initialise(frame: &Frame) {
     let ir = frame.ir;
     if frame.environment.counted_barriers != 0 {
         ir.when(thread_index(ir).equals(0), || {
-            (0..BARRIERS)
+            (0..=BARRIERS)
                 .for_each(|index| counters(frame).offset((8 * index).into()).store(ir.i64(0)));
         });
         whole_block(ir);
@@ -88,10 +103,7 @@ pub fn lower(step: &Step) {
     });
     let votes = vote.map(|vote| ballot(vote).count_ones());
     let total = match votes {
-        _ if is_counted => {
-            let threads = count.unwrap_or_else(|| block_threads(ir));
-            counted_barrier(step, number, threads, votes.unwrap_or(ir.i32(0)))
-        }
+        _ if is_counted => counted_barrier(step, number, count, votes.unwrap_or(ir.i32(0))),
         Some(votes) => block_total(step.frame, votes),
         None => return whole_block(ir),
     };
@@ -118,18 +130,26 @@ fn block_total<'a>(frame: &Frame<'a>, votes: Value<'a>) -> Value<'a> {
 fn counted_barrier<'a>(
     step: &Step<'_, 'a>,
     number: Value<'a>,
-    threads: Value<'a>,
+    threads: Option<Value<'a>>,
     votes: Value<'a>,
 ) -> Value<'a> {
     let ir = step.ir;
     let word = counters(step.frame).advance((number & (BARRIERS - 1)) * 8);
     let field = |state: Value<'a>, start| state.field(start, 16, Ty::I64, false);
-    let waves = ((threads + (WARP_LANES - 1)) / WARP_LANES).resize(Ty::I64);
+    let all = threads.unwrap_or_else(|| block_threads(ir));
+    let waves = ((all + (WARP_LANES - 1)) / WARP_LANES).resize(Ty::I64);
+    let opened = |state| {
+        ((field(state, GENERATION) + 1) << GENERATION) | (field(state, VOTES) << LAST_VOTES)
+    };
     let arrive = |state: Value<'a>| {
         let joined = state + 1 + (votes.resize(Ty::I64) << VOTES);
-        let next =
-            ((field(state, GENERATION) + 1) << GENERATION) | (field(joined, VOTES) << LAST_VOTES);
-        field(joined, 0).below(waves).select(joined, next)
+        field(joined, 0).below(waves).select(joined, opened(joined))
+    };
+    let open_if_rest_ended = |state: Value<'a>| {
+        let ended = ended_waves(step.frame).load_atomic(Ty::I64, RELAXED);
+        ir.when(!(field(state, 0) + ended).below(waves), || {
+            word.compare_exchange(state, opened(state), RELAXED);
+        });
     };
     fenced(ir, Scope::Workgroup, || {
         let before = once_per_wave(ir, Ty::I64, || word.update(Ty::I64, RELAXED, arrive).0);
@@ -139,7 +159,12 @@ fn counted_barrier<'a>(
         ir.repeat_until(|| {
             let state = word.load_atomic(Ty::I64, RELAXED);
             let has_passed = field(state, GENERATION).differs(field(before, GENERATION));
-            ir.when(!has_passed, || pause(ir));
+            ir.when(!has_passed, || {
+                if threads.is_none() {
+                    open_if_rest_ended(state);
+                }
+                pause(ir);
+            });
             (has_passed, field(state, LAST_VOTES).resize(Ty::I32))
         })
     })

@@ -11,6 +11,11 @@ pub fn lower(step: &Step) {
     let is_signed = step.is_signed();
     let sources = step.sources();
     let (a, b, c) = (sources[0], || sources[1], || sources[2]);
+    // On 64 bits, NVIDIA's GPUs take a field's position and length whole.
+    let field = |count| match a.ty.width() {
+        32 => a.like(0xff) & count,
+        _ => count,
+    };
     let result = match step.form.opcode {
         Opcode::And => a & b(),
         Opcode::Or => a | b(),
@@ -25,10 +30,10 @@ pub fn lower(step: &Step) {
         Opcode::Brev => a.apply("bitreverse", &[]),
         Opcode::Bfind => find_top_bit(step, a),
         Opcode::Fns => find_nth_bit(a, b(), c()),
-        Opcode::Bfe => extract(a, b() & 0xff, c() & 0xff, is_signed),
+        Opcode::Bfe => extract(a, field(b()), field(c()), is_signed),
         Opcode::Bfi => {
-            let position = c() & 0xff;
-            let mask = shift_left(low_mask(a.ty, sources[3] & 0xff), position);
+            let position = field(c());
+            let mask = shift_left(low_mask(a.ty, field(sources[3])), position);
             (b() & !mask) | (shift_left(a, position) & mask)
         }
         Opcode::Szext => extract(a, a.like(0), limit(step, b()), is_signed),

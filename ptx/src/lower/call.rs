@@ -5,7 +5,7 @@
 
 use crate::ir::{Call, Callee, FunctionId, OperandKind, Signature, SignatureId, Storage};
 use crate::isa::Type;
-use crate::llvm::{Builder, Ty, Value};
+use crate::llvm::{AddressSpace, Builder, Ty, Value};
 use crate::mailbox;
 use crate::validate::{Builtin, Environment, Routine};
 
@@ -19,6 +19,8 @@ type Outcome<'a> = Vec<Value<'a>>;
 
 fn passed_type(bits: u32) -> Ty {
     match bits {
+        // An array without a size is passed by its address.
+        0 => Ty::pointer(AddressSpace::Private),
         1 | 8 | 16 | 32 | 64 | 128 => Ty::int(bits),
         _ => Ty::words(bits.div_ceil(32)),
     }
@@ -68,6 +70,11 @@ impl<'a> Frame<'a> {
     fn take(&self, storage: Storage, bits: u32) -> Value<'a> {
         match storage {
             Storage::Register(register) => self.read(register).packed(),
+            Storage::Variable(id) if bits == 0 => self
+                .pointer(id)
+                .address()
+                .resize(Ty::I32)
+                .to_pointer(AddressSpace::Private),
             Storage::Variable(id) => self.pointer(id).load(passed_type(bits)),
         }
     }
@@ -75,6 +82,7 @@ impl<'a> Frame<'a> {
     fn put(&self, storage: Storage, value: Value<'a>) {
         match storage {
             Storage::Register(register) => self.write(register, value),
+            Storage::Variable(id) if value.ty == passed_type(0) => self.place(id, value),
             Storage::Variable(id) => writable(self.pointer(id)).store(value),
         }
     }
@@ -103,6 +111,9 @@ pub fn lower(frame: &Frame, call: &Call) {
             Some(storage) => frame.take(storage, bits),
             None => frame.operand(operand, Type::untyped(bits).unwrap_or(Type::B32)),
         });
+    }
+    if frame.body[call.arguments].len() < signature.parameters.len() {
+        arguments.push(frame.ir.i32(0).convert("inttoptr", passed_type(0)));
     }
     let symbol = frame.unit.routine(routine, frame.environment);
     let outcome = invoke(frame.ir, &symbol, signature, &arguments);

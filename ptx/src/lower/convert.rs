@@ -4,7 +4,7 @@ use crate::isa::Modifier::{self, Ftz, Pack, Relu, Sat, Satfinite};
 use crate::isa::Type;
 use crate::llvm::{Class, Ty, Value};
 
-use super::float::{flush, rectify, saturate};
+use super::float::{flush, flush_result, rectify, saturate};
 use super::rounding::Rounding;
 use super::step::{Step, value_type};
 
@@ -53,7 +53,8 @@ fn integer_to_integer<'a>(step: &Step, mut value: Value<'a>, to: Type, from: Typ
 /// A source as an LLVM float, after `.ftz` and any rounding to a whole number.
 fn read_float<'a>(step: &Step, value: Value<'a>, from: Type) -> Value<'a> {
     // NVIDIA's GPUs do not flush on the way to f16, whatever the ISA says.
-    let flushes = step.has(Ftz) && from == Type::F32 && step.form.ty() != Type::F16;
+    let flushes =
+        step.has(Ftz) && matches!(from, Type::F32 | Type::Bf16) && step.form.ty() != Type::F16;
     let value = decode(value, from);
     let value = if flushes { flush(value) } else { value };
     match step
@@ -138,7 +139,10 @@ fn float_to_float<'a>(step: &Step, mut value: Value<'a>, to: Type) -> Value<'a> 
         Type::F16 if value.ty != Ty::F16 => saturated(rounding.narrow(single(), Ty::F16)),
         Type::F32 if value.ty == Ty::F64 => {
             let narrow = rounding.narrow(value, Ty::F32);
-            saturated(if step.has(Ftz) { flush(narrow) } else { narrow })
+            saturated(match step.has(Ftz) {
+                true => flush_result(narrow, rounding.narrow(value * 2.0, Ty::F32)),
+                false => narrow,
+            })
         }
         _ => saturated(value.widen(value_type(to))),
     }

@@ -17,6 +17,14 @@ pub fn flush(value: Value) -> Value {
     )
 }
 
+/// Flushes a result, given that of the same operation at twice the scale. NVIDIA's GPUs round as
+/// if the exponent had no limit, so a result that only a denormal's rounding makes normal is zero.
+pub fn flush_result<'a>(result: Value<'a>, doubled: Value<'a>) -> Value<'a> {
+    let twice_least_normal = 2_u64 << result.ty.fraction_bits();
+    let is_tiny = doubled.abs().compare("olt", twice_least_normal);
+    result.unless(is_tiny, result.like(0.0).with_sign_of(result))
+}
+
 /// To the range from +0 to 1. NaN gives 0.
 pub fn saturate(value: Value) -> Value {
     value
@@ -30,10 +38,16 @@ pub fn rectify(value: Value) -> Value {
 }
 
 impl<'a> Step<'_, 'a> {
-    /// Applies `.ftz` to the input or result of arithmetic, unless the hardware does.
-    pub fn flushed(&self, value: Value<'a>) -> Value<'a> {
-        let is_automatic = self.frame.environment.flushes_denormals && value.ty.width() == 32;
-        if self.has(Ftz) && !is_automatic {
+    /// Whether `.ftz` applies to numbers of this type, and the hardware does not see to it.
+    fn must_flush(&self, ty: Ty) -> bool {
+        let is_automatic = self.frame.environment.flushes_denormals && ty.width() == 32;
+        // An exact `rcp.ftz.f64` keeps denormals on NVIDIA's GPUs.
+        let is_ignored = ty.width() == 64 && !self.has(Modifier::Approx);
+        self.has(Ftz) && !is_automatic && !is_ignored
+    }
+
+    fn flushed(&self, value: Value<'a>) -> Value<'a> {
+        if self.must_flush(value.ty) {
             flush(value)
         } else {
             value
@@ -57,7 +71,10 @@ impl<'a> Step<'_, 'a> {
 
     /// Writes the result of arithmetic on [`Self::numbers`].
     pub fn set_number(&self, value: Value<'a>) {
-        let mut value = self.flushed(value);
+        self.set_flushed(self.flushed(value));
+    }
+
+    fn set_flushed(&self, mut value: Value<'a>) {
         if self.has(Sat) {
             value = saturate(value);
         }
@@ -72,22 +89,40 @@ impl<'a> Step<'_, 'a> {
 }
 
 pub fn arithmetic(step: &Step) {
+    let mut sources = step.numbers();
+    let result = compute(step, &sources);
+    // Sums are exact at the edge of the denormals, and no root comes near it.
+    let scaled: &[usize] = match step.form.opcode {
+        Opcode::Mul | Opcode::Div if step.must_flush(result.ty) => &[0],
+        Opcode::Fma | Opcode::Mad if step.must_flush(result.ty) => &[0, 2],
+        Opcode::Rcp if step.must_flush(result.ty) => {
+            let doubled = Rounding::of(step.form).divide(result.like(2.0), sources[0]);
+            return step.set_flushed(flush_result(result, doubled));
+        }
+        _ => return step.set_number(result),
+    };
+    for &index in scaled {
+        sources[index] = sources[index] * 2.0;
+    }
+    step.set_flushed(flush_result(result, compute(step, &sources)));
+}
+
+fn compute<'a>(step: &Step<'_, 'a>, sources: &[Value<'a>]) -> Value<'a> {
     let rounding = Rounding::of(step.form);
-    let sources = step.numbers();
     let (a, last) = (sources[0], sources[sources.len() - 1]);
     let is_bf16 = step.form.ty().element() == Type::Bf16;
     // Without a rounding mode, PTX lets a product and a sum be fused.
     let may_fuse = rounding == Rounding::Nearest && !step.has(Rn);
-    let result = match step.form.opcode {
+    match step.form.opcode {
         Opcode::Add if may_fuse => a.fusable("fadd", last),
         Opcode::Sub if may_fuse => a.fusable("fsub", last),
         Opcode::Mul if may_fuse => a.fusable("fmul", last),
         Opcode::Fma if is_bf16 => bf16_fma(a, sources[1], last),
-        Opcode::Fma if stays_near_addend(step, &sources) => {
+        Opcode::Fma if stays_near_addend(step, sources) => {
             let result = a.fma(sources[1], last);
             rounding.correct(result, || a.fma(sources[1], last - result))
         }
-        _ if rounding == Rounding::Nearest => rounded(step, rounding, &sources),
+        _ if rounding == Rounding::Nearest => rounded(step, rounding, sources),
         _ => {
             let lanes: Vec<_> = sources.iter().map(|source| source.lanes()).collect();
             let results = (0..a.ty.lanes as usize).map(|lane| {
@@ -96,8 +131,7 @@ pub fn arithmetic(step: &Step) {
             });
             step.ir.vector(&results.collect::<Vec<_>>())
         }
-    };
-    step.set_number(result);
+    }
 }
 
 fn rounded<'a>(step: &Step, rounding: Rounding, sources: &[Value<'a>]) -> Value<'a> {

@@ -15,6 +15,7 @@ use crate::mailbox;
 use crate::validate::{Environment, parameter_layout};
 
 use super::known::{self, Known};
+use super::schedule::Schedule;
 use super::step::{Step, value_type};
 use super::unit::{Unit, exported_symbol};
 use super::{barrier, call, data, print};
@@ -50,10 +51,7 @@ pub fn kernel(unit: &Unit, id: FunctionId) {
     let layout = parameter_layout(unit.program, frame.body);
     for (storage, place) in frame.body.parameters.iter().zip(layout) {
         if let Storage::Variable(id) = *storage {
-            frame
-                .variables
-                .borrow_mut()
-                .insert(id, arguments.offset(place.offset as i64));
+            frame.place(id, arguments.offset(place.offset as i64));
             size = place.offset + place.size;
             alignment = alignment.max(unit.program[id].alignment);
         }
@@ -67,7 +65,10 @@ pub fn kernel(unit: &Unit, id: FunctionId) {
         ),
     };
     barrier::initialise(&frame);
-    frame.statements(|_| ir.terminate(format_args!("ret void")));
+    frame.statements(|_| {
+        barrier::leave(&frame);
+        ir.terminate(format_args!("ret void"));
+    });
 
     let shape = frame.body.required_threads.or(frame.body.max_threads);
     let threads = shape.map_or(MAX_THREADS, |shape| {
@@ -107,21 +108,33 @@ impl<'a> Frame<'a> {
 
     /// Lowers the body. `leave` writes a return, given whether the whole thread is ending.
     pub fn statements(&self, leave: impl Fn(bool)) {
-        for statement in &self.body.statements {
-            self.statement(statement);
+        let schedule = Schedule::if_needed(self.ir, self.unit.valid, self.body, &self.known);
+        let schedule = schedule.as_ref();
+        schedule.inspect(|it| it.start());
+        for (index, statement) in self.body.statements.iter().enumerate() {
+            self.statement(statement, schedule.map(|it| (it, index)));
         }
-        self.ir.enter(self.returned);
-        leave(false);
-        self.ir.enter(self.exited);
-        leave(true);
+        for (block, has_exited) in [(self.returned, false), (self.exited, true)] {
+            self.ir.enter(block);
+            schedule.inspect(|it| it.give_way());
+            leave(has_exited);
+        }
+        schedule.inspect(|it| it.finish());
     }
 
-    fn statement(&self, statement: &'a Statement) {
+    fn statement(&self, statement: &'a Statement, schedule: Option<(&Schedule<'a>, usize)>) {
         let act = || match &statement.action {
             Action::Label(label) => self.ir.enter(self.label(*label)),
-            Action::Call(call) => call::lower(self, call),
+            Action::Call(call) => {
+                schedule.inspect(|(schedule, index)| schedule.before_call(*index));
+                call::lower(self, call);
+            }
             Action::Instruction(form, operands) => {
-                super::instruction(&Step::new(self, &self.unit.program[*form], *operands));
+                let step = Step::new(self, &self.unit.program[*form], *operands);
+                match schedule {
+                    Some((schedule, index)) => schedule.instruction(index, step),
+                    None => super::instruction(&step),
+                }
             }
         };
         match statement.guard {
@@ -201,6 +214,11 @@ impl<'a> Frame<'a> {
         *self.carry.get_or_init(|| self.ir.zeroed_variable(Ty::BOOL))
     }
 
+    /// Says where a parameter is that the caller holds.
+    pub fn place(&self, id: VariableId, pointer: Value<'a>) {
+        self.variables.borrow_mut().insert(id, pointer);
+    }
+
     /// A variable's address, in its own address space.
     pub fn pointer(&self, id: VariableId) -> Value<'a> {
         let variable = &self.unit.program[id];
@@ -230,13 +248,7 @@ pub fn control(step: &Step) {
         Opcode::Bra => ir.terminate(format_args!("br {}", target(&step.items(0)[0]))),
         Opcode::Brx => {
             let targets: Vec<_> = step.items(1).iter().map(target).collect();
-            let case = |(index, block)| format!(" i32 {index}, {block}");
-            let cases: String = targets.iter().enumerate().map(case).collect();
-            ir.terminate(format_args!(
-                "switch {}, {} [{cases} ]",
-                step.get(0),
-                targets[0]
-            ));
+            ir.switch(step.get(0), &targets, targets[0]);
         }
         Opcode::Ret => ir.terminate(format_args!("br {}", frame.returned)),
         Opcode::Exit => frame.exit_if(ir.bool(true)),

@@ -6,8 +6,8 @@ use crate::isa::Modifier::{self, Nc, To, Volatile};
 use crate::isa::{Opcode, Space};
 use crate::llvm::{AddressSpace, Atomic, Ordering, Scope, Ty, Value};
 
-use super::atomic;
 use super::step::{Step, value_type};
+use super::{atomic, special};
 
 /// What `alloca` may take in one function: CUDA's default size for a thread's whole stack.
 const ARENA_BYTES: u32 = 1024;
@@ -110,12 +110,28 @@ pub fn is_in<'a>(pointer: Value<'a>, aperture: &str) -> Value<'a> {
         .intrinsic(Ty::BOOL, &format!("amdgcn.is.{aperture}"), &[pointer])
 }
 
+/// Constants lie among the globals, so each is tried in turn.
+fn is_constant<'a>(step: &Step<'_, 'a>, address: Value<'a>) -> Value<'a> {
+    let unit = step.frame.unit;
+    let globals = unit.valid.globals().iter();
+    let constants = globals.filter(|&&id| unit.program[id].space == Space::Const);
+    constants.fold(step.ir.bool(false), |found, &id| {
+        found | (address - step.frame.pointer(id).address()).below(unit.program[id].size)
+    })
+}
+
 pub fn test_space(step: &Step) {
-    let pointer = step.get(1).to_pointer(AddressSpace::Flat);
+    let address = step.get(1);
+    let pointer = address.to_pointer(AddressSpace::Flat);
     let result = match step.form.space {
         Some(Space::Shared) => is_in(pointer, "shared"),
         Some(Space::Local) => is_in(pointer, "private"),
-        _ => !(is_in(pointer, "shared") | is_in(pointer, "private")),
+        Some(Space::Const) => is_constant(step, address),
+        Some(Space::Param) => {
+            let (start, end) = special::parameter_range(step.ir);
+            (address - start).below(end - start)
+        }
+        _ => !(is_in(pointer, "shared") | is_in(pointer, "private") | is_constant(step, address)),
     };
     step.set(0, result);
 }

@@ -20,6 +20,7 @@ mod matrix;
 mod memory;
 mod print;
 mod rounding;
+mod schedule;
 mod sparse;
 mod special;
 mod step;

@@ -10,7 +10,12 @@ use super::warp::lane_id;
 /// Offsets in the hidden arguments of a version 5 code object, and in a dispatch packet.
 const BLOCK_COUNTS: i64 = 0;
 const GROUP_SIZES: i64 = 12;
+const GRID_SYNC_INFO: i64 = 88;
 const GROUP_SEGMENT_SIZE: i64 = 28;
+const KERNEL_ARGUMENTS: i64 = 40;
+
+/// Where, in what HIP gives a cooperative launch, two words are zeroed for the grid's barrier.
+const GRID_BARRIER: u64 = 32;
 
 /// The only clock that is wide and the same for all waves ticks at 100 MHz.
 const NANOSECONDS_PER_TICK: u32 = 10;
@@ -53,6 +58,22 @@ pub fn dimension(ir: &Builder, register: Dimensions, axis: u8) -> Value<'_> {
         Dimensions::ClusterCtaid => ir.i32(0),
         Dimensions::ClusterNctaid => ir.i32(1),
     }
+}
+
+/// The addresses between which the kernel's parameters lie. The hidden arguments follow them.
+pub fn parameter_range(ir: &Builder) -> (Value<'_>, Value<'_>) {
+    let start = constant_area(ir, "dispatch").offset(KERNEL_ARGUMENTS);
+    (
+        start.load_invariant(Ty::I64),
+        constant_area(ir, "implicitarg").address(),
+    )
+}
+
+/// The address of the words that `grid.sync()` uses, or zero outside a cooperative launch.
+fn grid_workspace(ir: &Builder) -> Value<'_> {
+    let field = constant_area(ir, "implicitarg").offset(GRID_SYNC_INFO);
+    let info = field.load_invariant(Ty::I64);
+    info.unless(info.differs(0), info + GRID_BARRIER)
 }
 
 /// The thread's number within its block.
@@ -114,6 +135,8 @@ pub fn read<'a>(frame: &Frame<'a>, register: Special) -> Value<'a> {
         GlobaltimerHi => (ticks(frame) * NANOSECONDS_PER_TICK) >> 32,
         TotalSmemSize | AggrSmemSize => all_shared(),
         DynamicSmemSize => all_shared() - super::data::dynamic_shared(frame.unit, ir).address(),
+        GridWorkspaceHigh => grid_workspace(ir) >> 32,
+        GridWorkspaceLow => grid_workspace(ir).resize(Ty::I32),
         ClusterCtarank | IsExplicitCluster => ir.i32(0),
         ClusterNctarank => ir.i32(1),
     }

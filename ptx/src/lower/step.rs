@@ -2,7 +2,7 @@
 
 use crate::ir::{Base, Operand, OperandKind, Operands, Selector};
 use crate::isa::{Form, Modifier, Shape, Space, Type};
-use crate::llvm::{AddressSpace, Builder, Ty, Value};
+use crate::llvm::{AddressSpace, Builder, Ty, Value, Variable};
 
 use super::function::Frame;
 use super::known::Known;
@@ -59,6 +59,8 @@ pub struct Step<'f, 'a> {
     pub ir: &'a Builder,
     pub form: &'a Form,
     operands: Vec<Option<&'a Operand>>,
+    /// Variables that take the place of scalar operands, by slot. The last is the `p` of `d|p`.
+    pub stand_ins: Vec<Option<Variable<'a>>>,
 }
 
 impl<'f, 'a> Step<'f, 'a> {
@@ -72,6 +74,7 @@ impl<'f, 'a> Step<'f, 'a> {
             ir: frame.ir,
             form,
             operands,
+            stand_ins: Vec::new(),
         }
     }
 
@@ -126,14 +129,21 @@ impl<'f, 'a> Step<'f, 'a> {
         self.items(slot).iter().map(read).collect()
     }
 
+    fn stand_in(&self, slot: usize) -> Option<Variable<'a>> {
+        *self.stand_ins.get(slot)?
+    }
+
     pub fn optional(&self, slot: usize) -> Option<Value<'a>> {
-        let item = self.items(slot).first()?;
-        Some(self.frame.operand(item, self.item_type(slot)))
+        self.items(slot).first().map(|_| self.get(slot))
     }
 
     pub fn get(&self, slot: usize) -> Value<'a> {
-        self.frame
-            .operand(&self.items(slot)[0], self.item_type(slot))
+        match self.stand_in(slot) {
+            Some(variable) => variable.get(),
+            None => self
+                .frame
+                .operand(&self.items(slot)[0], self.item_type(slot)),
+        }
     }
 
     /// Every operand after the destination.
@@ -165,13 +175,18 @@ impl<'f, 'a> Step<'f, 'a> {
     }
 
     pub fn set(&self, slot: usize, value: Value<'a>) {
-        self.set_all(slot, &[value]);
+        match self.stand_in(slot) {
+            Some(variable) => variable.set(value),
+            None => self.set_all(slot, &[value]),
+        }
     }
 
     /// Writes a destination `d|p`, whose `p` may be absent.
     pub fn set_pair(&self, value: Value<'a>, predicate: Value<'a>) {
         self.set(0, value);
-        if let Some(OperandKind::Pair(pair)) = self.kind(0) {
+        if let Some(variable) = self.stand_in(self.operands.len()) {
+            variable.set(predicate);
+        } else if let Some(OperandKind::Pair(pair)) = self.kind(0) {
             self.frame
                 .assign(&self.frame.body[pair][1], predicate, false);
         }
@@ -183,7 +198,9 @@ impl<'f, 'a> Step<'f, 'a> {
             Some(Space::Global) => AddressSpace::Global,
             Some(Space::Shared) => AddressSpace::Shared,
             Some(Space::Const) => AddressSpace::Constant,
-            Some(Space::Param) if self.frame.is_kernel() => AddressSpace::Constant,
+            Some(Space::Param) if self.frame.is_kernel() || self.form.has_word("param::entry") => {
+                AddressSpace::Constant
+            }
             Some(Space::Param | Space::Local) => AddressSpace::Private,
         }
     }

@@ -1,4 +1,7 @@
 //! Video instructions: arithmetic on bytes and halves, in integers wide enough never to overflow.
+//!
+//! NVIDIA's compiler builds the scalar ones from other instructions, and departs from the ISA in
+//! places. We follow what its GPUs compute.
 
 use crate::isa::Modifier::{self, Sat};
 use crate::isa::Opcode::*;
@@ -46,8 +49,7 @@ fn operate<'a>(step: &Step, a: Value<'a>, b: Value<'a>) -> Value<'a> {
             let sum = a + b;
             (sum + (!sum.sign_bit()).resize(sum.ty)).shift_right(1, true)
         }
-        // The hardware's intermediate result is a signed number of 34 bits.
-        Vshl => (a << bits::limit(step, b)).field(0, 34, a.ty, true),
+        Vshl => a << bits::limit(step, b),
         Vshr => a.shift_right(bits::limit(step, b), true),
         _ => a
             .compare(compare::predicate(step.form, Type::S32), b)
@@ -61,21 +63,34 @@ fn merge<'a>(word: Value<'a>, part: Value<'a>, start: u32, width: u32) -> Value<
 }
 
 pub fn scalar(step: &Step) {
-    let is_signed = signs(step)[0];
+    use Modifier::{Add, Max, Min};
+    let (opcode, is_signed) = (step.form.opcode, signs(step)[0]);
     let (start, width) = selection(step, 0);
     let mut result = operate(step, selected(step, 1, Ty::I64), selected(step, 2, Ty::I64));
     if step.has(Sat) {
-        result = result.clamp_to(width, is_signed);
+        result = match (width, is_signed, opcode) {
+            // A shift's result has 34 bits, and is limited to a word even if only a part is kept.
+            (_, _, Vshl | Vshr) => result.field(0, 34, Ty::I64, true).clamp_to(32, is_signed),
+            // A part has no lower limit: negative numbers count as large.
+            (..32, ..) => result.minimum((1_u32 << (width - u32::from(is_signed))) - 1, false),
+            (_, false, Vadd | Vsub | Vabsdiff) => result.maximum(0, true),
+            _ => result.clamp_to(32, is_signed),
+        };
     }
     if let Some(c) = step.optional(3) {
+        let is_signed = step.is_signed();
         let wide = c.extend(Ty::I64, is_signed);
-        result = match step
-            .form
-            .find(&[Modifier::Add, Modifier::Min, Modifier::Max])
-        {
-            Some(Modifier::Add) => result + wide,
-            Some(Modifier::Min) => result.minimum(wide, true),
-            Some(_) => result.maximum(wide, true),
+        let is_cut =
+            matches!(opcode, Vadd | Vsub) || (matches!(opcode, Vshl | Vshr) && step.has(Sat));
+        if is_cut {
+            result = result.field(0, 32, Ty::I64, true);
+        }
+        result = match step.form.find(&[Add, Min, Max]) {
+            Some(Add) => result + wide,
+            Some(Min) => result.minimum(wide, is_signed),
+            Some(_) => result.maximum(wide, is_signed),
+            // `.h1` takes the upper half of the result, not the lower.
+            None if width == 16 => merge(c, result >> start, start, width),
             None => merge(c, result, start, width),
         };
     }
@@ -83,25 +98,26 @@ pub fn scalar(step: &Step) {
 }
 
 pub fn multiply_add(step: &Step) {
-    let wide = Ty::int(128);
     let [negates_a, negates_b, negates_c] = [1, 2, 3].map(|slot| step.selector(slot).is_negated);
     let negates_product = negates_a != negates_b;
     let [_, a_is_signed, b_is_signed] = signs(step);
     let is_signed = a_is_signed || b_is_signed || negates_product || negates_c;
 
-    let (product, c) = (
-        selected(step, 1, wide) * selected(step, 2, wide),
+    // Whole words are signed, whatever their type.
+    let [a, b, c] = [
+        selected(step, 1, Ty::I32),
+        selected(step, 2, Ty::I32),
         step.get(3),
-    );
-    let c = c.extend(wide, is_signed);
+    ]
+    .map(|word| word.extend(Ty::I64, true));
     let sum = match (negates_product, negates_c) {
-        (true, _) => c - product,
-        (_, true) => product - c,
-        _ => product + c + u32::from(step.has(Modifier::Po)),
+        (true, _) => c - a * b,
+        (_, true) => a * b - c,
+        _ => a * b + c + u32::from(step.has(Modifier::Po)),
     };
     let scaled = match step.form.find(&[Modifier::Shr7, Modifier::Shr15]) {
-        Some(Modifier::Shr7) => sum.shift_right(7, true),
-        Some(_) => sum.shift_right(15, true),
+        Some(Modifier::Shr7) => sum.shift_right(7, is_signed),
+        Some(_) => sum.shift_right(15, is_signed),
         None => sum,
     };
     let result = if step.has(Sat) {

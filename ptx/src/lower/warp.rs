@@ -136,6 +136,12 @@ pub fn match_values(step: &Step) {
         let agree = (ballot(value.differs(first)) & members).equals(0);
         return step.set_pair(agree.select(members, 0), agree);
     }
+    step.set(0, lanes_with_same(value) & members);
+}
+
+/// The running lanes in which `value` is what it is in this one.
+pub fn lanes_with_same(value: Value) -> Value {
+    let ir = value.ir;
     let peers = ir.variable(ir.i32(0));
     until_all_lanes_done(ir, |leader| {
         let is_same = value.equals(broadcast(value, leader));
@@ -143,7 +149,7 @@ pub fn match_values(step: &Step) {
         peers.set(is_same.select(group, peers.get()));
         group
     });
-    step.set(0, peers.get() & members);
+    peers.get()
 }
 
 pub fn reduce<'a>(step: &Step<'_, 'a>) {

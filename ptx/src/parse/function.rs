@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
         };
         let name = self.name()?;
         let parameters = self.parameters(is_kernel)?;
-        let signature = self.signature(&results, &parameters);
+        let signature = self.signature(&results, &parameters)?;
         (self.body.results, self.body.parameters) = (results, parameters);
         self.tuning_directives()?;
 
@@ -117,9 +117,6 @@ impl<'a> Parser<'a> {
             let message = format!("a parameter is limited to {MAX_PARAMETER_BYTES} bytes");
             return Err(Fault::invalid(name.at, message));
         }
-        if variable.size == 0 && !is_kernel {
-            self.unsupported(name.at, "parameters without a size are");
-        }
         Ok(vec![Storage::Variable(self.add_variable(
             name,
             variable,
@@ -127,7 +124,7 @@ impl<'a> Parser<'a> {
         )?)])
     }
 
-    fn signature(&mut self, results: &[Storage], parameters: &[Storage]) -> SignatureId {
+    fn signature(&mut self, results: &[Storage], parameters: &[Storage]) -> Fallible<SignatureId> {
         let bits = |storage: &Storage| match *storage {
             Storage::Register(register) => register.ty.bits(),
             Storage::Variable(id) => self.program[id].size as u32 * 8,
@@ -136,14 +133,24 @@ impl<'a> Parser<'a> {
             results: results.iter().map(bits).collect(),
             parameters: parameters.iter().map(bits).collect(),
         };
+        let mut sized = signature
+            .parameters
+            .iter()
+            .rev()
+            .skip(1)
+            .chain(&signature.results);
+        if sized.any(|&bits| bits == 0) {
+            return Err(Fault::invalid(
+                self.consumed,
+                "only the last parameter may lack a size",
+            ));
+        }
         let known = &mut self.program.signatures;
-        *self
-            .signatures
-            .entry(signature)
-            .or_insert_with_key(|signature| {
-                known.push(signature.clone());
-                SignatureId(known.len() as u32 - 1)
-            })
+        let entry = self.signatures.entry(signature);
+        Ok(*entry.or_insert_with_key(|signature| {
+            known.push(signature.clone());
+            SignatureId(known.len() as u32 - 1)
+        }))
     }
 
     fn tuning_directives(&mut self) -> Fallible<()> {
@@ -275,7 +282,7 @@ impl<'a> Parser<'a> {
             let parameters = self.parameters(false)?;
             self.tuning_directives()?;
             self.scopes.close(&mut [])?;
-            Symbol::Prototype(self.signature(&results, &parameters))
+            Symbol::Prototype(self.signature(&results, &parameters)?)
         } else {
             self.labels += 1;
             self.body.statements.push(Statement {

@@ -22,26 +22,19 @@ impl Parser<'_> {
         ty: Type,
         extents: &[u64],
     ) -> Fallible<()> {
-        let end = self.initial_value(id, ty, extents, 0)?;
-        if extents.first() == Some(&0) {
-            self.program.variables[id.index()].size = end;
+        let rows = self.initial_value(id, ty, extents)?;
+        if let [0, inner @ ..] = extents {
+            let row_bytes = inner.iter().product::<u64>() * u64::from(ty.bytes());
+            self.program.variables[id.index()].size = row_bytes.saturating_mul(rows);
         }
         Ok(())
     }
 
-    /// Reads the value at byte `offset`, and returns the offset after its last row.
-    fn initial_value(
-        &mut self,
-        id: VariableId,
-        ty: Type,
-        extents: &[u64],
-        mut offset: u64,
-    ) -> Fallible<u64> {
+    /// Returns the number of rows. As in NVIDIA's compiler, a short row is not padded.
+    fn initial_value(&mut self, id: VariableId, ty: Type, extents: &[u64]) -> Fallible<u64> {
         let Some((&extent, inner)) = extents.split_first() else {
-            self.initial_element(id, ty, offset)?;
-            return Ok(offset + u64::from(ty.bytes()));
+            return self.initial_element(id, ty).map(|()| 1);
         };
-        let stride = inner.iter().product::<u64>() * u64::from(ty.bytes());
         let mut count = 0;
         self.expect("{")?;
         self.until("}", |parser| {
@@ -50,14 +43,12 @@ impl Parser<'_> {
                 let message = format!("too many values for an array of {extent}");
                 return Err(Fault::invalid(parser.token.at, message));
             }
-            parser.initial_value(id, ty, inner, offset)?;
-            offset = offset.saturating_add(stride);
-            Ok(())
+            parser.initial_value(id, ty, inner).map(drop)
         })?;
-        Ok(offset)
+        Ok(count)
     }
 
-    fn initial_element(&mut self, id: VariableId, ty: Type, offset: u64) -> Fallible<()> {
+    fn initial_element(&mut self, id: VariableId, ty: Type) -> Fallible<()> {
         let at = self.token.at;
         let mut element = self.element()?;
         let (mut first_byte, mut byte_count) = (0, ty.bytes().min(8) as u8);
@@ -74,11 +65,8 @@ impl Parser<'_> {
         }
 
         let variable = &mut self.program.variables[id.index()];
-        let offset = usize::try_from(offset).unwrap_or(usize::MAX);
-        let end = offset.saturating_add(ty.bytes() as usize);
-        self.data_budget = (self.data_budget.checked_sub(end - variable.data.len()))
-            .ok_or_else(|| Fault::invalid(at, "the initial values need too much padding"))?;
-        variable.data.resize(end, 0);
+        let offset = variable.data.len();
+        variable.data.resize(offset + ty.bytes() as usize, 0);
         match element {
             Element::Constant(constant) => {
                 let whole = if first_byte > 0 { Type::U64 } else { ty };

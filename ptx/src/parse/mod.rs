@@ -20,11 +20,6 @@ use crate::ir::{Body, FormId, Linkage, Operand, Program, Signature, SignatureId}
 use lexer::{Kind, Lexer, Token};
 use scope::Scopes;
 
-/// Initial values may take this many bytes for each byte of text. Only the padding of a
-/// multi-dimensional array can come near it.
-const DATA_BYTES_PER_TEXT_BYTE: usize = 16;
-const DATA_BYTES_ALLOWED_ANYWAY: usize = 1 << 24;
-
 struct Parser<'a> {
     lexer: Lexer<'a>,
     /// The next token to be consumed.
@@ -34,7 +29,6 @@ struct Parser<'a> {
     nesting: usize,
     /// That of the input being read.
     target: u32,
-    data_budget: usize,
     program: Program,
     scopes: Scopes<'a>,
     forms: HashMap<Box<str>, FormId>,
@@ -59,7 +53,6 @@ pub fn parse(text: &str, ranges: &[Range<usize>]) -> Fallible<Program> {
         consumed: 0,
         nesting: 0,
         target: 0,
-        data_budget: DATA_BYTES_ALLOWED_ANYWAY + text.len() * DATA_BYTES_PER_TEXT_BYTE,
         program: Program::default(),
         scopes: Scopes::default(),
         forms: HashMap::default(),

@@ -28,7 +28,8 @@ fn check_call(program: &Program, body: &Body, call: &Call, at: u32) -> Fallible<
         ("results", &body[call.results], &signature.results),
         ("arguments", &body[call.arguments], &signature.parameters),
     ] {
-        if operands.len() != sizes.len() {
+        let omits_array = sizes.last() == Some(&0) && operands.len() + 1 == sizes.len();
+        if operands.len() != sizes.len() && !omits_array {
             let (wanted, given) = (sizes.len(), operands.len());
             return Err(Fault::invalid(
                 at,
