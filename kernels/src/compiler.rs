@@ -7,11 +7,13 @@ use ptx::Gpu;
 
 use crate::cache::Key;
 use crate::child::{OPTIONS, Request};
-use crate::{Cache, ChildCommand, Error, Source, Unlinked};
+use crate::{Cache, ChildCommand, Error, ErrorKind, Source, Unlinked};
 
 /// The default time limit is this, plus a second for every [`IR_BYTES_PER_SECOND`].
 const BASE_TIME_LIMIT: Duration = Duration::from_secs(120);
 const IR_BYTES_PER_SECOND: usize = 20_000;
+
+const MATRIX_SETTING: &str = "REDSHIM_MATRIX";
 
 /// Any number of threads may compile at once; each gets a child process.
 #[derive(Debug)]
@@ -47,7 +49,7 @@ impl Compiler {
     /// One code object that holds every kernel and variable. It fails if any kernel is
     /// unsupported. `arch` is HIP's `gcnArchName`.
     pub fn compile(&self, source: &Source, arch: &str) -> Result<Vec<u8>, Error> {
-        let gpu = Gpu::from_name(arch)?;
+        let gpu = gpu_named(arch)?;
         self.build(&source.module.lower_standalone(&gpu)?, &gpu)
     }
 
@@ -58,7 +60,7 @@ impl Compiler {
         unit: usize,
         arch: &str,
     ) -> Result<Unlinked, Error> {
-        let gpu = Gpu::from_name(arch)?;
+        let gpu = gpu_named(arch)?;
         let lowered = source.module.lower(&source.units[unit], &gpu)?;
         Unlinked::new(self.build(&lowered.ir, &gpu)?, lowered.links)
     }
@@ -82,6 +84,18 @@ impl Compiler {
             log::info!("cannot cache code in {}: {cause}", cache.folder().display());
         }
         Ok(code)
+    }
+}
+
+fn gpu_named(arch: &str) -> Result<Gpu, Error> {
+    let gpu = Gpu::from_name(arch)?;
+    match std::env::var_os(MATRIX_SETTING).unwrap_or_default() {
+        choice if choice == "portable" => Ok(gpu.with_portable_matrices()),
+        choice if choice == "auto" || choice.is_empty() => Ok(gpu),
+        choice => {
+            let message = format!("{MATRIX_SETTING} is {choice:?}, but must be auto or portable");
+            Err(Error::new(ErrorKind::Unsupported, message))
+        }
     }
 }
 

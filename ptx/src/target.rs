@@ -8,6 +8,7 @@ pub struct Gpu {
     name: String,
     /// 1100 for gfx1100.
     model: u32,
+    avoids_wmma: bool,
 }
 
 impl Gpu {
@@ -22,7 +23,11 @@ impl Gpu {
         let problem = match (digits.len(), digits.parse()) {
             (4, Ok(model @ 1000..)) => {
                 let name = name.to_owned();
-                return Ok(Self { name, model });
+                return Ok(Self {
+                    name,
+                    model,
+                    avoids_wmma: false,
+                });
             }
             (3, _) => {
                 "runs only waves of 64 lanes; CUDA's warps need waves of 32 (gfx1010 or later)"
@@ -33,6 +38,14 @@ impl Gpu {
         Err(Error::new(ErrorKind::Unsupported, &message))
     }
 
+    /// The same GPU, with matrices multiplied in the way that suits every other.
+    pub fn with_portable_matrices(self) -> Self {
+        Self {
+            avoids_wmma: true,
+            ..self
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -40,6 +53,11 @@ impl Gpu {
     /// 11 for gfx1100.
     pub(crate) fn generation(&self) -> u32 {
         self.model / 100
+    }
+
+    /// RDNA3's; that of RDNA4 has another layout.
+    pub(crate) fn has_wmma(&self) -> bool {
+        self.generation() == 11 && !self.avoids_wmma
     }
 
     pub(crate) fn has_dot_products(&self) -> bool {

@@ -21,7 +21,6 @@ mod memory;
 mod print;
 mod rounding;
 mod schedule;
-mod sparse;
 mod special;
 mod step;
 pub mod texture;

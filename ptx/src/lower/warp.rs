@@ -51,7 +51,7 @@ pub fn broadcast<'a>(value: Value<'a>, lane: Value<'a>) -> Value<'a> {
 }
 
 /// The word in the lane whose number differs by `mask`, without going through memory.
-fn butterfly(word: Value, mask: u32) -> Value {
+pub fn butterfly(word: Value, mask: u32) -> Value {
     let ir = word.ir;
     if mask < 16 {
         let every = ir.i32(0xf);

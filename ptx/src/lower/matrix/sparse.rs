@@ -3,18 +3,22 @@
 use crate::isa::Matrix;
 use crate::llvm::{Ty, Value};
 
-use super::step::Step;
-use super::warp::{from_lane, lane_id};
+use crate::lower::step::Step;
+use crate::lower::warp::from_lane;
 
-/// The dense form of this lane's row in `tile`, given its stored words.
+/// The dense form of row `line` in `tile`, given its stored words.
 ///
 /// A row is a series of chunks of four units: halves for f16 and tf32, and bytes for narrower
 /// types. Four bits of metadata say where a chunk's two stored units go.
-pub fn expand_row<'a>(step: &Step<'_, 'a>, tile: u32, stored: Vec<Value<'a>>) -> Vec<Value<'a>> {
-    let ir = step.ir;
+pub fn expand_row<'a>(
+    step: &Step<'_, 'a>,
+    tile: u32,
+    line: Value<'a>,
+    stored: Vec<Value<'a>>,
+) -> Vec<Value<'a>> {
     let unit = step.form.element_type(Matrix::A).bits().clamp(8, 16);
     let chunks = stored.len() as u32 * 16 / unit;
-    let first_holder = (lane_id(ir) & !3) + step.get(5) * (chunks / 4);
+    let first_holder = line * 4 + step.get(5) * (chunks / 4);
     let metadata = |chunk: u32| {
         let (holder, nibble) = match unit {
             16 => (chunk / 4, 4 * tile + chunk % 4),

@@ -1,8 +1,11 @@
-//! Matrix instructions, as exchanges between lanes and ordinary arithmetic.
+//! Matrix instructions, as exchanges between lanes and then WMMA or ordinary arithmetic.
 //!
 //! Fragments have the layout that PTX documents for `mma`, and `wmma` extends it to more tiles.
 //! A matrix is cut into tiles of 8 lines: rows for A and C, columns for B. Lanes `4 * line` to
 //! `4 * line + 3` hold a line. Of A and B they hold a register each, and of C two elements each.
+
+mod sparse;
+mod wmma;
 
 use crate::isa::Modifier::{self, Col, Row, Satfinite, Trans};
 use crate::isa::{Matrix, MatrixShape, Opcode, Type};
@@ -138,9 +141,12 @@ pub fn multiply(step: &Step) {
     let addends = addends
         .map(|c| if c.ty == Ty::F16 { c.widen(Ty::F32) } else { c })
         .collect();
-    let sums = match step.form.is_quad_pair() {
-        true => multiply_quad_pairs(step, addends),
-        false => multiply_tiles(step, addends),
+    let sums = if step.form.is_quad_pair() {
+        multiply_quad_pairs(step, addends)
+    } else if wmma::applies(step) {
+        wmma::multiply(step, addends)
+    } else {
+        multiply_tiles(step, addends)
     };
     let results: Vec<_> = sums
         .iter()
@@ -149,53 +155,54 @@ pub fn multiply(step: &Step) {
     step.set_all(0, &pack(&results, step.form.fragment(Matrix::D).0));
 }
 
+/// All the words of row `line` in a tile of A.
+fn row<'a>(step: &Step<'_, 'a>, tile: u32, line: Value<'a>) -> Vec<Value<'a>> {
+    let (a, tiles) = (step.get_all(1), step.form.shape.m / 8);
+    let fetch = |word: u32| from_lane(a[(tile + word / 4 * tiles) as usize], line * 4 + word % 4);
+    match step.form.is_sparse() {
+        true => sparse::expand_row(
+            step,
+            tile,
+            line,
+            (0..line_words(step) / 2).map(fetch).collect(),
+        ),
+        false => (0..line_words(step)).map(fetch).collect(),
+    }
+}
+
+/// All the words of column `line` in a tile of B.
+fn column<'a>(step: &Step<'_, 'a>, tile: u32, line: Value<'a>) -> Vec<Value<'a>> {
+    let (b, words) = (step.get_all(2), line_words(step));
+    let fetch = |word: u32| from_lane(b[((tile * words + word) / 4) as usize], line * 4 + word % 4);
+    (0..words).map(fetch).collect()
+}
+
+fn line_words(step: &Step) -> u32 {
+    let (register, _) = step.form.fragment(Matrix::A);
+    step.form.shape.k * step.form.element_type(Matrix::A).bits() / register.bits()
+}
+
+fn add_product<'a>(step: &Step, product: Value<'a>, addend: Value<'a>) -> Value<'a> {
+    match step.has(Satfinite) && !addend.ty.is_float() {
+        true => product.apply("sadd.sat", &[addend]),
+        false => product + addend,
+    }
+}
+
+/// Each lane gathers the rows and columns of its own elements.
 fn multiply_tiles<'a>(step: &Step<'_, 'a>, addends: Vec<Value<'a>>) -> Vec<Value<'a>> {
-    let MatrixShape { m, n, k } = step.form.shape;
-    let (a, b) = (step.get_all(1), step.get_all(2));
+    let MatrixShape { m, n, .. } = step.form.shape;
     let (line, place) = line_and_place(step);
-    let words = k * step.form.element_type(Matrix::A).bits() / a[0].ty.bits();
-    let row_tiles = m / 8;
-    let row = |tile: u32| {
-        let count = if step.form.is_sparse() {
-            words / 2
-        } else {
-            words
-        };
-        let fetch = |word: u32| {
-            from_lane(
-                a[(tile + word / 4 * row_tiles) as usize],
-                line * 4 + word % 4,
-            )
-        };
-        let stored = (0..count).map(fetch).collect();
-        if step.form.is_sparse() {
-            super::sparse::expand_row(step, tile, stored)
-        } else {
-            stored
-        }
-    };
-    let column = |index: u32| {
-        let (tile, first_lane) = (index / 2, (place * 2 + index % 2) * 4);
-        let fetch = |word: u32| {
-            from_lane(
-                b[((tile * words + word) / 4) as usize],
-                first_lane + word % 4,
-            )
-        };
-        (0..words).map(fetch).collect()
-    };
-    let rows: Vec<Vec<_>> = (0..row_tiles).map(row).collect();
-    let columns: Vec<Vec<_>> = (0..n / 4).map(column).collect();
+    let rows: Vec<_> = (0..m / 8).map(|tile| row(step, tile, line)).collect();
+    let columns: Vec<_> = (0..n / 4)
+        .map(|index| column(step, index / 2, place * 2 + index % 2))
+        .collect();
     let element = |(index, addend): (usize, Value<'a>)| {
         let (row, tile) = (index / 2 % rows.len(), index / 2 / rows.len());
         let pairs = rows[row].iter().zip(&columns[2 * tile + index % 2]);
-        let sum = |start| {
-            pairs
-                .clone()
-                .fold(start, |sum, (&a, &b)| accumulate(step, a, b, sum))
-        };
+        let sum = |start| pairs.fold(start, |sum, (&a, &b)| accumulate(step, a, b, sum));
         match step.has(Satfinite) {
-            true => sum(addend.like(0)).apply("sadd.sat", &[addend]),
+            true => add_product(step, sum(addend.like(0)), addend),
             false => sum(addend),
         }
     };
