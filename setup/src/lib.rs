@@ -1,14 +1,22 @@
-//! Installs conda-forge's packages into the user's cache folder.
+//! Installs conda-forge's and PyPI's packages into the user's cache folder.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use hip_sys::{INSTALLED_VERSION, Rocm};
 
 const CONDA_CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
+const PIP_INSTALL: [&str; 6] = [
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--no-compile",
+    "--disable-pip-version-check",
+];
 const RATTLER: &str = "py-rattler>=0.20,<1";
 
 /// The ROCm that the driver will find, installed first if there is none.
@@ -32,32 +40,65 @@ pub fn rocm() -> Result<Rocm> {
     Ok(Rocm::find()?)
 }
 
-/// Makes `prefix` hold the packages, unless it does. An interrupted installation is redone.
+/// Makes `prefix` hold conda-forge's packages, unless it does.
 pub fn install(prefix: &Path, packages: &[&str]) -> Result<()> {
+    once(prefix, packages, "conda-forge", |folder| {
+        with_conda_client(prefix, packages).or_else(|cause| {
+            eprintln!("redshim: {cause:#}; using py-rattler instead");
+            let _ = fs::remove_dir_all(prefix);
+            with_rattler(prefix, packages, folder)
+        })
+    })
+}
+
+/// Makes `prefix` a Python environment with PyPI's packages, unless it is. Gives its interpreter.
+pub fn python_environment(prefix: &Path, packages: &[&str]) -> Result<PathBuf> {
+    let python = prefix.join("bin/python3");
+    once(prefix, packages, "PyPI", |_| {
+        run(Command::new("python3").args(["-m", "venv"]).arg(prefix))?;
+        run(Command::new(&python).args(PIP_INSTALL).args(packages))
+    })?;
+    Ok(python)
+}
+
+/// Unpacks one of PyPI's packages into `prefix` with the pip of `python`, unless it is there.
+pub fn wheel(python: &Path, prefix: &Path, package: &str) -> Result<()> {
+    once(prefix, &[package], "PyPI", |_| {
+        let options = ["--no-deps", package, "--target"];
+        run(Command::new(python)
+            .args(PIP_INSTALL)
+            .args(options)
+            .arg(prefix))
+    })
+}
+
+/// Has `make`, which gets the folder above, fill the prefix. An interrupted installation is redone.
+fn once(
+    prefix: &Path,
+    packages: &[&str],
+    source: &str,
+    make: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
     let (receipt, wanted) = (prefix.join("installed-by-redshim"), packages.join(" "));
     let is_done = || fs::read_to_string(&receipt).is_ok_and(|installed| installed == wanted);
     if is_done() {
         return Ok(());
     }
     let folder = prefix.parent().context("the prefix has no parent")?;
-    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("install.lock")));
+    let lock = folder.join(format!("{source}.lock"));
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(lock));
     let lock = lock.with_context(|| format!("cannot write to {}", folder.display()))?;
     lock.lock()?;
     if is_done() {
         return Ok(());
     }
     eprintln!(
-        "redshim: installing {wanted} from conda-forge into {}",
+        "redshim: installing {wanted} from {source} into {}",
         prefix.display()
     );
-    // Conda's packages record their prefix, so they cannot be installed aside and then moved.
+    // Packages record their prefix, so they cannot be installed aside and then moved.
     let _ = fs::remove_dir_all(prefix);
-    let result = with_conda_client(prefix, packages).or_else(|cause| {
-        eprintln!("redshim: {cause:#}; using py-rattler instead");
-        let _ = fs::remove_dir_all(prefix);
-        with_rattler(prefix, packages, folder)
-    });
-    result.inspect_err(|_| _ = fs::remove_dir_all(prefix))?;
+    make(folder).inspect_err(|_| _ = fs::remove_dir_all(prefix))?;
     Ok(fs::write(&receipt, &wanted)?)
 }
 
@@ -100,7 +141,8 @@ fn with_rattler(prefix: &Path, packages: &[&str], folder: &Path) -> Result<()> {
         environment.join("bin/python3")
     };
     run(Command::new(&python)
-        .args(["-m", "pip", "install", "--quiet", RATTLER, "--target"])
+        .args(PIP_INSTALL)
+        .args([RATTLER, "--target"])
         .arg(&modules))?;
     run(Command::new(&python)
         .args(["-c", include_str!("install.py")])

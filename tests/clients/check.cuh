@@ -1,4 +1,4 @@
-// Checks that end the program at the first wrong answer.
+// Checks that end the program at the first wrong answer, from whichever thread.
 #pragma once
 
 #include <cstdio>
@@ -9,7 +9,7 @@
     do {                                                                         \
         if (!(condition)) {                                                      \
             std::fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition); \
-            std::exit(1);                                                        \
+            std::_Exit(1);                                                       \
         }                                                                        \
     } while (0)
 
@@ -18,7 +18,7 @@
     do {                                                                                   \
         if (int code = (call)) {                                                           \
             std::fprintf(stderr, "%s:%d: %s gave %d\n", __FILE__, __LINE__, #call, code); \
-            std::exit(1);                                                                  \
+            std::_Exit(1);                                                                 \
         }                                                                                  \
     } while (0)
 

@@ -1,1 +1,0 @@
-//! Programs built on NVIDIA's runtime and on other projects.
