@@ -21,6 +21,9 @@ words! {
         DynamicSmemSize "dynamic_smem_size", ClusterCtarank "cluster_ctarank",
         ClusterNctarank "cluster_nctarank", IsExplicitCluster "is_explicit_cluster",
         GridWorkspaceHigh "envreg1", GridWorkspaceLow "envreg2",
+        ReservedBegin "reserved_smem_offset_begin", ReservedEnd "reserved_smem_offset_end",
+        ReservedCap "reserved_smem_offset_cap", Reserved0 "reserved_smem_offset_0",
+        Reserved1 "reserved_smem_offset_1",
     }
 }
 

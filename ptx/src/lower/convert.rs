@@ -77,8 +77,16 @@ fn float_to_integer<'a>(step: &Step, value: Value<'a>, to: Type) -> Value<'a> {
         value.widen(Ty::F32)
     };
     let (ty, sign) = (value_type(to), if step.is_signed() { 's' } else { 'u' });
-    let name = format!("fpto{sign}i.sat.{}.{}", ty.suffix(), value.ty.suffix());
-    let result = value.ir.intrinsic(ty, &name, &[value]);
+    let result = if to.bits() == 32 {
+        // The hardware's conversion saturates as PTX's does. The fence keeps LLVM from folding it.
+        value
+            .apply("arithmetic.fence", &[])
+            .convert(&format!("fpto{sign}i"), ty)
+            .frozen()
+    } else {
+        let name = format!("fpto{sign}i.sat.{}.{}", ty.suffix(), value.ty.suffix());
+        value.ir.intrinsic(ty, &name, &[value])
+    };
     match from_double || to.bits() == 64 {
         true => result.unless(value.is_nan(), 1_u64 << (to.bits() - 1)),
         false => result,

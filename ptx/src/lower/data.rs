@@ -11,7 +11,7 @@ use super::unit::{Unit, Variables, exported_symbol};
 
 /// Every `.extern .shared` array starts at the same address.
 const DYNAMIC_SHARED: &str = "dynamic.shared";
-const DYNAMIC_SHARED_ALIGNMENT: u32 = 16;
+const WIDEST_ACCESS: u32 = 16;
 
 pub fn variable_symbol(program: &Program, id: VariableId) -> String {
     let variable = &program[id];
@@ -34,7 +34,9 @@ pub fn pointer<'a>(unit: &Unit, ir: &'a Builder, id: VariableId) -> Value<'a> {
         (Space::Shared, _) if variable.is_external() => dynamic_shared(unit, ir),
         (Space::Shared, _) => {
             let symbol = format!("{}.{}.shared", variable.name, id.0);
-            unit.shared(ir, &symbol, variable.size, variable.alignment)
+            // LLVM's back end aligns it so too, but only after it has chosen which loads to join.
+            let widest = variable.size.min(WIDEST_ACCESS.into()).next_power_of_two() as u32;
+            unit.shared(ir, &symbol, variable.size, variable.alignment.max(widest))
         }
         (_, Variables::Defined) => {
             ir.global(&variable_symbol(unit.program, id), address_space(variable))
@@ -54,7 +56,7 @@ pub fn dynamic_shared<'a>(unit: &Unit, ir: &'a Builder) -> Value<'a> {
             .iter()
             .filter(|it| it.space == Space::Shared);
         let alignments = arrays.filter(|it| it.is_external()).map(|it| it.alignment);
-        let alignment = alignments.fold(DYNAMIC_SHARED_ALIGNMENT, u32::max);
+        let alignment = alignments.fold(WIDEST_ACCESS, u32::max);
         format!("external hidden addrspace(3) global [0 x i8], align {alignment}")
     });
     ir.global(DYNAMIC_SHARED, AddressSpace::Shared)

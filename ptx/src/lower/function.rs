@@ -15,6 +15,7 @@ use crate::mailbox;
 use crate::validate::{Environment, parameter_layout};
 
 use super::known::{self, Known};
+use super::origin::{self, Origin};
 use super::schedule::Schedule;
 use super::step::{Step, value_type};
 use super::unit::{Unit, exported_symbol};
@@ -29,6 +30,7 @@ pub struct Frame<'a> {
     pub id: FunctionId,
     pub body: &'a Body,
     known: HashMap<u32, Known>,
+    origins: HashMap<Register, Origin>,
     registers: RefCell<HashMap<u32, Variable<'a>>>,
     /// Parameters and `.local` variables.
     variables: RefCell<HashMap<VariableId, Value<'a>>>,
@@ -92,6 +94,7 @@ impl<'a> Frame<'a> {
             id,
             body,
             known: known::registers(unit.program, body),
+            origins: origin::registers(unit.program, body),
             registers: RefCell::default(),
             variables: RefCell::default(),
             labels: RefCell::default(),
@@ -195,7 +198,30 @@ impl<'a> Frame<'a> {
             .unwrap_or(Known::Nothing)
     }
 
+    pub fn has_origin(&self, register: Register) -> bool {
+        self.origins.contains_key(&register)
+    }
+
+    /// Where a register points, if its origin is known: in the variable's own address space.
+    pub fn pointer_from(&self, register: Register) -> Option<Value<'a>> {
+        let start = self.pointer(self.origins.get(&register)?.variable);
+        Some(start.advance(self.stored(register).packed().resize(Ty::I32)))
+    }
+
     pub fn read(&self, register: Register) -> Value<'a> {
+        let Some(pointer) = self.pointer_from(register) else {
+            return self.stored(register);
+        };
+        let address = match self.origins[&register].is_generic {
+            true => pointer.in_space(AddressSpace::Flat).address(),
+            // An address may lie below zero until a constant is added to it.
+            false => pointer.address().extend(Ty::int(register.ty.bits()), true),
+        };
+        address.cast(value_type(register.ty))
+    }
+
+    /// What a register's slot holds: only an offset, if its origin is known.
+    pub fn stored(&self, register: Register) -> Value<'a> {
         let ty = value_type(register.ty);
         match self.known(register) {
             Known::Bits(bits) => self.ir.constant(Ty::int(ty.bits()), bits).cast(ty),

@@ -93,6 +93,7 @@ pub fn store(step: &Step) {
 pub fn convert_address(step: &Step) {
     let (address, space) = (step.get(1), step.address_space(step.form.space));
     let converted = match step.form.space {
+        _ if step.computes_offset() => address,
         Some(Space::Shared | Space::Local) if step.has(To) => address.resize(Ty::I32),
         Some(Space::Shared | Space::Local) => address
             .to_pointer(space)

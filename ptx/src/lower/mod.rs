@@ -18,6 +18,7 @@ mod integer;
 mod known;
 mod matrix;
 mod memory;
+mod origin;
 mod print;
 mod rounding;
 mod schedule;

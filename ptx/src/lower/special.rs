@@ -26,6 +26,9 @@ const MESSAGE_GET_REALTIME: u32 = 0x83;
 const PROCESSOR_BITS: u32 = 11;
 const PROCESSOR_FIELD: u32 = 23 | 10 << 6 | (PROCESSOR_BITS - 1) << 11;
 
+/// The shared memory that cooperative groups take for tiles of more than a warp.
+const RESERVED_SHARED_BYTES: u32 = 288;
+
 /// Compute capability 8.6 has this many.
 const WARPS_PER_PROCESSOR: u32 = 48;
 
@@ -114,6 +117,12 @@ pub fn read<'a>(frame: &Frame<'a>, register: Special) -> Value<'a> {
             .offset(GROUP_SEGMENT_SIZE)
             .load_invariant(Ty::I32)
     };
+    let reserved = || {
+        frame
+            .unit
+            .shared(ir, "reserved.shared", RESERVED_SHARED_BYTES.into(), 16)
+            .address()
+    };
     match scalar {
         Laneid => lane_id(ir),
         Warpid => thread_index(ir) / WARP_LANES,
@@ -135,6 +144,9 @@ pub fn read<'a>(frame: &Frame<'a>, register: Special) -> Value<'a> {
         GlobaltimerHi => (ticks(frame) * NANOSECONDS_PER_TICK) >> 32,
         TotalSmemSize | AggrSmemSize => all_shared(),
         DynamicSmemSize => all_shared() - super::data::dynamic_shared(frame.unit, ir).address(),
+        ReservedBegin | Reserved0 | Reserved1 => reserved(),
+        ReservedEnd => reserved() + RESERVED_SHARED_BYTES,
+        ReservedCap => ir.i32(RESERVED_SHARED_BYTES),
         GridWorkspaceHigh => grid_workspace(ir) >> 32,
         GridWorkspaceLow => grid_workspace(ir).resize(Ty::I32),
         ClusterCtarank | IsExplicitCluster => ir.i32(0),

@@ -17,10 +17,20 @@ pub fn value_type(ty: Type) -> Ty {
     element.times(ty.bits() / element.bits())
 }
 
+fn fitted(value: Value, ty: Type) -> Value {
+    match value.ty.bits() == ty.bits() {
+        true => value.cast(value_type(ty)),
+        false => value
+            .packed()
+            .resize(Ty::int(ty.bits()))
+            .cast(value_type(ty)),
+    }
+}
+
 impl<'a> Frame<'a> {
     /// The value of a scalar operand, as `ty`.
     pub fn operand(&self, operand: &Operand, ty: Type) -> Value<'a> {
-        let (wanted, integer) = (value_type(ty), Ty::int(ty.bits()));
+        let integer = Ty::int(ty.bits());
         let value = match operand.kind {
             OperandKind::Register(register) | OperandKind::Selected(register, _) => {
                 self.read(register)
@@ -37,10 +47,7 @@ impl<'a> Frame<'a> {
             OperandKind::Function(id) => self.ir.i64(self.unit.program.definition(id).address()),
             _ => unreachable!("validation admits only scalars here"),
         };
-        match value.ty.bits() == wanted.bits() {
-            true => value.cast(wanted),
-            false => value.packed().resize(integer).cast(wanted),
-        }
+        fitted(value, ty)
     }
 
     fn assign(&self, operand: &Operand, value: Value<'a>, is_signed: bool) {
@@ -124,9 +131,31 @@ impl<'f, 'a> Step<'f, 'a> {
         .unwrap_or(ty)
     }
 
+    /// Whether the result is an address of known origin, so that offsets stand for addresses.
+    pub fn computes_offset(&self) -> bool {
+        let is_offset =
+            matches!(self.kind(0), Some(OperandKind::Register(it)) if self.frame.has_origin(it));
+        is_offset && self.form.slots[0].is_written
+    }
+
+    fn read(&self, slot: usize, item: &Operand) -> Value<'a> {
+        let ty = self.item_type(slot);
+        match item.kind {
+            OperandKind::Register(it) if self.computes_offset() => {
+                fitted(self.frame.stored(it), ty)
+            }
+            OperandKind::Variable(_, offset) if self.computes_offset() => {
+                fitted(self.ir.i64(offset.cast_unsigned()), ty)
+            }
+            _ => self.frame.operand(item, ty),
+        }
+    }
+
     pub fn get_all(&self, slot: usize) -> Vec<Value<'a>> {
-        let read = |item| self.frame.operand(item, self.item_type(slot));
-        self.items(slot).iter().map(read).collect()
+        self.items(slot)
+            .iter()
+            .map(|item| self.read(slot, item))
+            .collect()
     }
 
     fn stand_in(&self, slot: usize) -> Option<Variable<'a>> {
@@ -140,9 +169,7 @@ impl<'f, 'a> Step<'f, 'a> {
     pub fn get(&self, slot: usize) -> Value<'a> {
         match self.stand_in(slot) {
             Some(variable) => variable.get(),
-            None => self
-                .frame
-                .operand(&self.items(slot)[0], self.item_type(slot)),
+            None => self.read(slot, &self.items(slot)[0]),
         }
     }
 
@@ -217,7 +244,14 @@ impl<'f, 'a> Step<'f, 'a> {
         let space = self.address_space(space);
         match base {
             Base::Absolute => self.ir.i64(offset.cast_unsigned()).to_pointer(space),
-            Base::Register(register) => self.frame.read(register).to_pointer(space).offset(offset),
+            Base::Register(register) => {
+                let known = self.frame.pointer_from(register).filter(|it| {
+                    space == AddressSpace::Flat || it.ty.address_space() == Some(space)
+                });
+                known
+                    .unwrap_or_else(|| self.frame.read(register).to_pointer(space))
+                    .offset(offset)
+            }
             Base::Variable(id) => self.frame.pointer(id).offset(offset),
         }
     }

@@ -6,7 +6,9 @@ use crate::llvm::{Builder, Ty, Value};
 use super::compare::combine;
 use super::step::Step;
 
-/// The DPP control that exchanges lanes within rows of 16 by an XOR.
+/// DPP controls, which move words within rows of 16 lanes. Each takes a distance or a mask.
+const FROM_HIGHER_LANE: u32 = 0x100;
+const FROM_LOWER_LANE: u32 = 0x110;
 const ROW_XMASK: u32 = 0x160;
 
 pub fn lane_id(ir: &Builder) -> Value<'_> {
@@ -50,20 +52,24 @@ pub fn broadcast<'a>(value: Value<'a>, lane: Value<'a>) -> Value<'a> {
     })
 }
 
+fn within_row(word: Value, control: u32) -> Value {
+    let (ir, every) = (word.ir, word.like(0xf));
+    let arguments = [
+        ir.i32(0),
+        word,
+        ir.i32(control),
+        every,
+        every,
+        ir.bool(true),
+    ];
+    ir.intrinsic(Ty::I32, "amdgcn.update.dpp.i32", &arguments)
+}
+
 /// The word in the lane whose number differs by `mask`, without going through memory.
 pub fn butterfly(word: Value, mask: u32) -> Value {
     let ir = word.ir;
     if mask < 16 {
-        let every = ir.i32(0xf);
-        let arguments = [
-            ir.i32(0),
-            word,
-            ir.i32(ROW_XMASK | mask),
-            every,
-            every,
-            ir.bool(true),
-        ];
-        return ir.intrinsic(Ty::I32, "amdgcn.update.dpp.i32", &arguments);
+        return within_row(word, ROW_XMASK | mask);
     }
     let [low, high] = [0x7654_3210, 0xfedc_ba98].map(|it| ir.i32(it ^ ((mask & 15) * 0x1111_1111)));
     let arguments = [word, word, low, high, ir.bool(false), ir.bool(true)];
@@ -74,6 +80,7 @@ pub fn shuffle(step: &Step) {
     let ir = step.ir;
     let (word, distance, control) = (step.get(1), step.get(2), step.get(3));
     let mode = step.form.find(&[Up, Down, Bfly]);
+    let mut moved = None;
     if let Some((distance, control)) = distance.as_constant().zip(control.as_constant()) {
         let (distance, segment) = (distance as u32 & 31, (control >> 8) as u32 & 31);
         // With no clamp, a lane is in range if it stays in its segment.
@@ -84,6 +91,13 @@ pub fn shuffle(step: &Step) {
             }
             None if is_unclamped && segment == 0 => {
                 return step.set_pair(broadcast(word, ir.i32(distance)), ir.bool(true));
+            }
+            // What stays within a row needs no trip through shared memory's crossbar.
+            Some(Up) if segment & 16 != 0 && (1..16).contains(&distance) => {
+                moved = Some(within_row(word, FROM_LOWER_LANE | distance));
+            }
+            Some(Down) if segment & 16 != 0 && (1..16).contains(&distance) => {
+                moved = Some(within_row(word, FROM_HIGHER_LANE | distance));
             }
             _ => {}
         }
@@ -97,10 +111,11 @@ pub fn shuffle(step: &Step) {
         None => (lane & segment) | (distance & !segment),
     };
     let is_in_range = source.compare(if mode == Some(Up) { "sge" } else { "sle" }, bound);
-    step.set_pair(
-        from_lane(word, is_in_range.select(source, lane)),
-        is_in_range,
-    );
+    let result = match moved {
+        Some(moved) => is_in_range.select(moved, word),
+        None => from_lane(word, is_in_range.select(source, lane)),
+    };
+    step.set_pair(result, is_in_range);
 }
 
 pub fn vote(step: &Step) {

@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
                 _ => OperandKind::Special(Special::Component(register, axis as u8)),
             });
         }
-        if name.starts_with("reserved_smem_offset_") || name == "current_graph_exec" {
+        if name == "current_graph_exec" {
             self.unsupported(at, &format!("`%{name}` is"));
             return Some(OperandKind::Special(Special::Zero));
         }
