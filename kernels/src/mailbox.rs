@@ -13,6 +13,10 @@ pub enum Fault {
     Trap,
     /// `CUDA_ERROR_ASSERT`
     Assertion,
+    /// `CUDA_ERROR_ILLEGAL_ADDRESS`
+    IllegalAddress,
+    /// `CUDA_ERROR_MISALIGNED_ADDRESS`
+    Misaligned,
 }
 
 /// What kernels have printed.
@@ -45,6 +49,8 @@ impl Mailbox {
         match self.word(layout::FAULT).load(Ordering::Acquire) {
             0 => None,
             layout::ASSERTION => Some(Fault::Assertion),
+            layout::ILLEGAL_ADDRESS => Some(Fault::IllegalAddress),
+            layout::MISALIGNED => Some(Fault::Misaligned),
             _ => Some(Fault::Trap),
         }
     }

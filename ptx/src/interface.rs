@@ -68,10 +68,13 @@ pub enum Link {
 
 /// The layout of the host memory through which kernels report faults and print.
 pub mod mailbox {
-    /// A 32-bit word: zero, [`TRAP`] or [`ASSERTION`].
+    /// A 32-bit word: zero, or one of the four faults below.
     pub const FAULT: usize = 0;
     pub const TRAP: u32 = 1;
     pub const ASSERTION: u32 = 2;
+    /// These two come from surface instructions.
+    pub const ILLEGAL_ADDRESS: u32 = 3;
+    pub const MISALIGNED: u32 = 4;
 
     /// Wrapping 32-bit counts of the bytes that kernels have reserved and the host has consumed.
     pub const RESERVED: usize = 4;

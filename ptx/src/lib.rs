@@ -26,6 +26,7 @@ pub use error::{Error, ErrorKind};
 pub use interface::{Interface, Kernel, LINK_TABLE, Link, Parameter, Variable, mailbox};
 pub use isa::Reference;
 pub use lower::Lowered;
+pub use lower::texture::header as texture;
 pub use module::Module;
 pub use target::Gpu;
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::ir::{FunctionId, Program};
 use crate::llvm::{self, AddressSpace, Builder, Ty, Value};
@@ -50,6 +50,7 @@ struct State {
     /// Globals and intrinsics, by name.
     declarations: BTreeMap<String, String>,
     links: HashMap<Link, usize>,
+    helpers: HashSet<String>,
     functions: String,
 }
 
@@ -105,6 +106,11 @@ impl Unit<'_> {
             }
         });
         symbol.clone()
+    }
+
+    /// Whether a function of our own has yet to be defined, which the caller then does.
+    pub fn is_first_use(&self, symbol: &str) -> bool {
+        self.state.borrow_mut().helpers.insert(symbol.to_owned())
     }
 
     /// Adds `@symbol = definition`, once.

@@ -1,11 +1,11 @@
-//! Arrays.
+//! Arrays, and mipmapped ones.
 
 use std::sync::Arc;
 
 use cuda_types::{CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR};
 
 use crate::abi::{In, Out};
-use crate::core::array::Array;
+use crate::core::array::{Array, Mipmap};
 use crate::core::context::Context;
 use crate::core::handle::Handle;
 use crate::error::Result;
@@ -50,6 +50,11 @@ fn create_in(
 }
 
 pub fn destroy(array: Handle<Array>) -> Result {
+    ensure!(
+        !array.get()?.is_level,
+        INVALID_VALUE,
+        "a level goes only with its mipmapped array"
+    );
     array.remove().map(drop)
 }
 
@@ -71,4 +76,31 @@ pub fn descriptor(descriptor: Out<CUDA_ARRAY_DESCRIPTOR>, array: Handle<Array>) 
 
 pub fn descriptor_3d(descriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>, array: Handle<Array>) -> Result {
     descriptor.set(array.get()?.descriptor)
+}
+
+pub fn create_mipmap(
+    mipmap: Out<Handle<Mipmap>>,
+    descriptor: In<CUDA_ARRAY3D_DESCRIPTOR>,
+    levels: u32,
+) -> Result {
+    let context = Context::current()?;
+    let (mipmap, descriptor) = (mipmap.required()?, descriptor.read("the descriptor")?);
+    let made = Arc::new(Mipmap::new(&context, descriptor, levels)?);
+    mipmap.set(Handle::new(context.as_owner(), made)?)
+}
+
+pub fn destroy_mipmap(mipmap: Handle<Mipmap>) -> Result {
+    mipmap.remove().map(drop)
+}
+
+pub fn level(array: Out<Handle<Array>>, mipmap: Handle<Mipmap>, level: u32) -> Result {
+    let levels = &mipmap.get()?.levels;
+    match levels.get(level as usize) {
+        Some(&(handle, _)) => array.set(handle),
+        None => bail!(
+            INVALID_VALUE,
+            "there is no level {level} among {}",
+            levels.len()
+        ),
+    }
 }

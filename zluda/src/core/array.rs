@@ -1,11 +1,13 @@
-//! CUDA arrays.
+//! CUDA arrays, and mipmapped ones.
+
+use std::sync::Arc;
 
 use cuda_types::*;
 
-use super::attributes;
 use super::context::Context;
 use super::format::Format;
-use super::handle::Object;
+use super::handle::{Handle, Object};
+use super::texture::limits;
 use crate::error::{Result, known_flags};
 use crate::hip::Image;
 
@@ -14,6 +16,8 @@ pub struct Array {
     pub descriptor: CUDA_ARRAY3D_DESCRIPTOR,
     pub format: Format,
     pub image: Image,
+    /// It lives as long as its mipmapped array.
+    pub is_level: bool,
 }
 
 impl Object for Array {
@@ -24,20 +28,42 @@ impl Array {
     pub fn new(context: &Context, descriptor: CUDA_ARRAY3D_DESCRIPTOR) -> Result<Self> {
         let format = Format::new(descriptor.Format, descriptor.NumChannels)?;
         check_shape(context, &descriptor)?;
+        let block = format.texels.block_side();
+        if block > 1 {
+            ensure!(
+                descriptor.Height > 0,
+                INVALID_VALUE,
+                "a block-compressed array needs a height"
+            );
+            ensure!(
+                descriptor.Flags & CUDA_ARRAY3D_SURFACE_LDST == 0,
+                NOT_SUPPORTED,
+                "a block-compressed array cannot be a surface"
+            );
+        }
         // Workaround *layers for all*: HIP has no cubemaps, and copies to its layered 1D arrays
         // swap two coordinates. Both are kept as layered 2D arrays.
         let layered = descriptor.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP) != 0;
         let height = descriptor.Height.max(usize::from(layered));
-        let size = [descriptor.Width, height, descriptor.Depth];
+        let size = [
+            descriptor.Width.div_ceil(block),
+            height.div_ceil(block),
+            descriptor.Depth,
+        ];
         let image = Image::new(context.device.gpu, format.stored, size, layered)?;
         Ok(Self {
             descriptor,
             format,
             image,
+            is_level: false,
         })
     }
 
-    /// Bytes in a row, rows and slices, as copies count them.
+    pub fn has_flag(&self, flags: u32) -> bool {
+        self.descriptor.Flags & flags != 0
+    }
+
+    /// Bytes in a row, rows and slices, as copies count them. A compressed block is one element.
     pub fn size(&self) -> [usize; 3] {
         let CUDA_ARRAY3D_DESCRIPTOR {
             Width,
@@ -45,11 +71,67 @@ impl Array {
             Depth,
             ..
         } = self.descriptor;
+        let block = self.format.texels.block_side();
         [
-            Width * self.format.element_bytes(),
-            Height.max(1),
+            Width.div_ceil(block) * self.format.element_bytes(),
+            Height.div_ceil(block).max(1),
             Depth.max(1),
         ]
+    }
+}
+
+/// Workaround *levels apart*: HIP on Linux has no mipmapped arrays, so each level is an array.
+pub struct Mipmap {
+    pub levels: Vec<(Handle<Array>, Arc<Array>)>,
+}
+
+impl Object for Mipmap {
+    const NAME: &'static str = "mipmapped array";
+}
+
+impl Mipmap {
+    /// There is at least one level, and none after the one that is a single texel.
+    pub fn new(
+        context: &Context,
+        mut descriptor: CUDA_ARRAY3D_DESCRIPTOR,
+        wanted: u32,
+    ) -> Result<Self> {
+        let has_layers = descriptor.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP) != 0;
+        let mut mipmap = Self { levels: Vec::new() };
+        for _ in 0..wanted.max(1) {
+            let mut level = Array::new(context, descriptor)?;
+            level.is_level = true;
+            let level = Arc::new(level);
+            let handle = Handle::new(context.as_owner(), level.clone())?;
+            mipmap.levels.push((handle, level));
+            let CUDA_ARRAY3D_DESCRIPTOR {
+                Width,
+                Height,
+                Depth,
+                ..
+            } = &mut descriptor;
+            let sides = [Width, Height]
+                .into_iter()
+                .chain((!has_layers).then_some(Depth));
+            if sides
+                .filter(|side| **side > 1)
+                .map(|side| *side /= 2)
+                .count()
+                == 0
+            {
+                break;
+            }
+        }
+        Ok(mipmap)
+    }
+}
+
+impl Drop for Mipmap {
+    fn drop(&mut self) {
+        // They may have gone with their context already.
+        self.levels
+            .iter()
+            .for_each(|(handle, _)| _ = handle.remove());
     }
 }
 
@@ -99,7 +181,7 @@ fn check_shape(context: &Context, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) -> Resul
         INVALID_VALUE,
         "only a 2D array can be gathered from"
     );
-    let limit = attributes::largest_array(context.device, height > 0, depth > 0, has(shapes));
+    let limit = limits::largest_array(context.device, height > 0, depth > 0, has(shapes));
     ensure!(
         width <= limit[0] && height <= limit[1] && depth <= limit[2],
         INVALID_VALUE,

@@ -4,36 +4,22 @@ use cuda_types::CUdevice_attribute;
 
 use super::device::Device;
 use super::launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK, MAX_GRID, MAX_THREADS};
+use super::texture::limits;
 use crate::error::Result;
 
 /// 8.6 is the capability for which NVIDIA's run-time compilers emit plain PTX.
 pub const COMPUTE_CAPABILITY: [i32; 2] = [8, 6];
 pub const WARP_SIZE: i32 = 32;
-/// Of the rows of pitched memory; HIP's textures need it.
-pub const PITCH_ALIGNMENT: usize = 256;
+/// Of the rows of pitched memory, so that a texture can start at any of them.
+pub const PITCH_ALIGNMENT: usize = limits::BASE_ALIGNMENT;
 
 const LAST_ATTRIBUTE: u32 = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX.0 - 1;
 
-/// The most elements, rows and slices of an array with the dimensions given.
-pub fn largest_array(
-    device: &Device,
-    has_height: bool,
-    has_depth: bool,
-    layered: bool,
-) -> [usize; 3] {
-    let hip = &device.properties;
-    let limits = match (has_height, has_depth) {
-        _ if layered => hip.maxTexture2DLayered,
-        (_, true) => hip.maxTexture3D,
-        (true, false) => [hip.maxTexture2D[0], hip.maxTexture2D[1], 0],
-        (false, false) => [hip.maxTexture1D, 0, 0],
-    };
-    limits.map(|limit| limit as usize)
-}
-
 pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
+    if let Some(limit) = limits::attribute(device, attribute) {
+        return Ok(limit);
+    }
     let hip = &device.properties;
-    let (flat, deep, layered) = (hip.maxTexture2D, hip.maxTexture3D, hip.maxTexture2DLayered);
     let clamp = |value: usize| i32::try_from(value).unwrap_or(i32::MAX);
     macro_rules! table {
         ($($($name:ident)|+ => $value:expr,)*) => {
@@ -86,21 +72,6 @@ pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
         NUMA_ID => -1,
 
         MAX_PITCH => clamp(hip.memPitch),
-        TEXTURE_ALIGNMENT | SURFACE_ALIGNMENT | TEXTURE_PITCH_ALIGNMENT => clamp(PITCH_ALIGNMENT),
-        MAXIMUM_TEXTURE1D_WIDTH | MAXIMUM_SURFACE1D_WIDTH => hip.maxTexture1D,
-        MAXIMUM_TEXTURE2D_WIDTH | MAXIMUM_SURFACE2D_WIDTH | MAXIMUM_TEXTURE2D_GATHER_WIDTH => flat[0],
-        MAXIMUM_TEXTURE2D_HEIGHT | MAXIMUM_SURFACE2D_HEIGHT | MAXIMUM_TEXTURE2D_GATHER_HEIGHT => flat[1],
-        MAXIMUM_TEXTURE3D_WIDTH | MAXIMUM_SURFACE3D_WIDTH => deep[0],
-        MAXIMUM_TEXTURE3D_HEIGHT | MAXIMUM_SURFACE3D_HEIGHT => deep[1],
-        MAXIMUM_TEXTURE3D_DEPTH | MAXIMUM_SURFACE3D_DEPTH => deep[2],
-        MAXIMUM_TEXTURE1D_LAYERED_WIDTH | MAXIMUM_SURFACE1D_LAYERED_WIDTH => layered[0],
-        MAXIMUM_TEXTURE2D_LAYERED_WIDTH | MAXIMUM_SURFACE2D_LAYERED_WIDTH => layered[0],
-        MAXIMUM_TEXTURECUBEMAP_WIDTH | MAXIMUM_SURFACECUBEMAP_WIDTH => layered[0],
-        MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH | MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH => layered[0],
-        MAXIMUM_TEXTURE2D_LAYERED_HEIGHT | MAXIMUM_SURFACE2D_LAYERED_HEIGHT => layered[1],
-        MAXIMUM_TEXTURE1D_LAYERED_LAYERS | MAXIMUM_SURFACE1D_LAYERED_LAYERS => layered[2],
-        MAXIMUM_TEXTURE2D_LAYERED_LAYERS | MAXIMUM_SURFACE2D_LAYERED_LAYERS => layered[2],
-        MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS | MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS => layered[2] / 6 * 6,
 
         GPU_OVERLAP | CONCURRENT_KERNELS | STREAM_PRIORITIES_SUPPORTED => 1,
         UNIFIED_ADDRESSING | CAN_MAP_HOST_MEMORY | HOST_REGISTER_SUPPORTED | MANAGED_MEMORY => 1,

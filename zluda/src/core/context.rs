@@ -119,6 +119,13 @@ impl Context {
         match self.mailbox.get().and_then(|(mailbox, _)| mailbox.fault()) {
             None => Ok(()),
             Some(Fault::Trap) => bail!(LAUNCH_FAILED, "a kernel of this context has trapped"),
+            Some(Fault::IllegalAddress) => {
+                bail!(ILLEGAL_ADDRESS, "a kernel reached outside a surface")
+            }
+            Some(Fault::Misaligned) => bail!(
+                MISALIGNED_ADDRESS,
+                "a kernel's access to a surface was misaligned"
+            ),
             Some(Fault::Assertion) => bail!(ASSERT, "a kernel of this context failed an assertion"),
         }
     }

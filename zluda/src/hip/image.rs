@@ -3,6 +3,8 @@
 use std::ptr::null_mut;
 
 use hip_sys::hip::*;
+use kernels::texture::ImageDescriptor;
+use parking_lot::Mutex;
 
 use super::Gpu;
 use crate::error::Result;
@@ -32,6 +34,9 @@ impl ImageFormat {
 pub struct Image {
     handle: usize,
     pub format: ImageFormat,
+    gpu: Gpu,
+    /// Made for the first texture or surface over the array.
+    raw_view: Mutex<Option<TextureObject>>,
 }
 
 impl Image {
@@ -52,7 +57,50 @@ impl Image {
         Ok(Self {
             handle: handle as usize,
             format,
+            gpu,
+            raw_view: Mutex::default(),
         })
+    }
+
+    /// How kernels reach the elements as unsigned words. It is valid while the array lives.
+    pub fn descriptor(&self) -> Result<ImageDescriptor> {
+        let mut view = self.raw_view.lock();
+        let view = match &mut *view {
+            Some(view) => view,
+            none => none.insert(self.view_as_words()?),
+        };
+        // SAFETY: HIP's texture object is host memory that starts with its image's descriptor,
+        // which is where HIP's own kernels read it.
+        Ok(unsafe { (view.0 as *const ImageDescriptor).read() })
+    }
+
+    fn view_as_words(&self) -> Result<TextureObject> {
+        let mut resource = HIP_RESOURCE_DESC {
+            resType: HIPresourcetype::HIP_RESOURCE_TYPE_ARRAY,
+            ..Default::default()
+        };
+        resource.res.array.hArray = self.raw();
+        let sampler = HIP_TEXTURE_DESC {
+            addressMode: [HIPaddress_mode::HIP_TR_ADDRESS_MODE_CLAMP; 3],
+            flags: HIP_TRSF_READ_AS_INTEGER,
+            ..Default::default()
+        };
+        // HIP reads only the format of a view.
+        let view = HIP_RESOURCE_VIEW_DESC {
+            format: match self.format.element_bytes() {
+                1 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X8,
+                2 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X16,
+                4 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X32,
+                8 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_2X32,
+                _ => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_4X32,
+            },
+            ..Default::default()
+        };
+        let mut handle = null_mut();
+        self.gpu.select()?;
+        // SAFETY: the pointers are valid, and so is the array.
+        unsafe { call!(hipTexObjectCreate(&mut handle, &resource, &sampler, &view)) }?;
+        Ok(TextureObject(handle as usize))
     }
 
     pub(super) fn raw(&self) -> hipArray_t {
@@ -62,7 +110,19 @@ impl Image {
 
 impl Drop for Image {
     fn drop(&mut self) {
+        self.raw_view.get_mut().take();
         // SAFETY: we own the array, and HIP waits for the work that uses it.
         super::status::released(unsafe { call!(hipArrayDestroy(self.raw())) });
+    }
+}
+
+struct TextureObject(usize);
+
+impl Drop for TextureObject {
+    fn drop(&mut self) {
+        // SAFETY: we own the object, and HIP waits for the work that uses it.
+        super::status::released(unsafe {
+            call!(hipTexObjectDestroy(self.0 as hipTextureObject_t))
+        });
     }
 }
