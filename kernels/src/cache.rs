@@ -1,12 +1,15 @@
 //! Compiled code on disk, which any number of processes may share.
 //!
-//! An entry is a checksum of its key and code, then the code. It appears by a rename, so nobody
+//! An entry is a checksum of its key and contents, then those. It appears by a rename, so nobody
 //! sees half of one, and whatever fails its checksum is simply compiled again.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// Changes whenever the layout of an entry does.
 const FORMAT: &str = "redshim code object cache, version 1";
@@ -15,25 +18,44 @@ const DEFAULT_LIMIT: u64 = 1 << 30;
 /// Entries are spread over folders by their first digit. Each folder keeps to its share of the
 /// limit, so that storing never lists more than that.
 const SHARDS: &str = "0123456789abcdef";
-const ENTRY_SUFFIX: &str = ".code";
+const CODE_SUFFIX: &str = ".code";
+const INDEX_SUFFIX: &str = ".index";
 const PARTIAL_SUFFIX: &str = ".partial";
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Key(blake3::Hash);
+/// An entry's date says when it was last used, to within this.
+const DATE_PRECISION: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Code,
+    /// What saves us reading a module in order to find its code.
+    Index,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Key {
+    kind: Kind,
+    pub hash: [u8; blake3::OUT_LEN],
+}
 
 impl Key {
-    pub fn of(parts: &[&[u8]]) -> Self {
+    pub fn of(kind: Kind, parts: &[&[u8]]) -> Self {
         let mut hasher = blake3::Hasher::new_derive_key(FORMAT);
-        for part in parts {
-            hasher
-                .update(&(part.len() as u64).to_le_bytes())
-                .update(part);
+        // The lengths come last, since BLAKE3 is quickest on long input that starts a chunk.
+        for part in parts.iter().rev() {
+            hasher.update(part);
         }
-        Self(hasher.finalize())
+        for length in parts.iter().map(|part| part.len()).chain([parts.len()]) {
+            hasher.update(&(length as u64).to_le_bytes());
+        }
+        Self {
+            kind,
+            hash: hasher.finalize().into(),
+        }
     }
 
-    fn checksum(&self, code: &[u8]) -> blake3::Hash {
-        blake3::keyed_hash(self.0.as_bytes(), code)
+    fn checksum(&self, contents: &[u8]) -> blake3::Hash {
+        blake3::keyed_hash(&self.hash, contents)
     }
 }
 
@@ -45,11 +67,13 @@ pub struct Cache {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Usage {
+    /// The code objects.
     pub entries: usize,
     pub bytes: u64,
 }
 
 struct Entry {
+    is_code: bool,
     last_used: SystemTime,
     bytes: u64,
     path: PathBuf,
@@ -79,7 +103,7 @@ impl Cache {
 
     pub fn usage(&self) -> Usage {
         self.entries().fold(Usage::default(), |total, entry| Usage {
-            entries: total.entries + 1,
+            entries: total.entries + usize::from(entry.is_code),
             bytes: total.bytes + entry.bytes,
         })
     }
@@ -101,37 +125,64 @@ impl Cache {
 
     /// An entry's shard and path.
     fn place(&self, key: &Key) -> (PathBuf, PathBuf) {
-        let name = key.0.to_hex();
+        let name = blake3::Hash::from(key.hash).to_hex();
+        let suffix = if key.kind == Kind::Code {
+            CODE_SUFFIX
+        } else {
+            INDEX_SUFFIX
+        };
         let shard = self.folder.join(&name[..1]);
-        let path = shard.join(format!("{name}{ENTRY_SUFFIX}"));
+        let path = shard.join(format!("{name}{suffix}"));
         (shard, path)
     }
 
     pub(crate) fn load(&self, key: &Key) -> Option<Vec<u8>> {
         let (_, path) = self.place(key);
         // Opening a pipe would block.
-        let size = fs::metadata(&path)
-            .ok()
-            .filter(fs::Metadata::is_file)?
-            .len();
+        let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
         let mut file = File::open(&path).ok()?;
-        let (mut checksum, mut code) = ([0; blake3::OUT_LEN], Vec::new());
-        let is_sound = size <= self.shard_limit()
-            && file.read_exact(&mut checksum).is_ok()
-            && file.read_to_end(&mut code).is_ok()
-            && key.checksum(&code) == checksum;
+        let size = Some(metadata.len()).filter(|&size| size <= self.shard_limit());
+        let mut bytes = vec![0; size.unwrap_or(0) as usize];
+        let is_sound = file.read_exact(&mut bytes).is_ok()
+            && bytes
+                .split_first_chunk()
+                .is_some_and(|(checksum, rest)| key.checksum(rest) == *checksum);
         if !is_sound {
             log::info!("ignoring the damaged cache entry {}", path.display());
             return None;
         }
-        // A read-only cache still serves; it only forgets which entries were used last.
-        let _ = file.set_modified(SystemTime::now());
-        Some(code)
+        let age = metadata
+            .modified()
+            .ok()
+            .and_then(|date| date.elapsed().ok());
+        if age.is_none_or(|age| age > DATE_PRECISION) {
+            // A read-only cache still serves; it only forgets which entries were used last.
+            let _ = file.set_modified(SystemTime::now());
+        }
+        bytes.drain(..blake3::OUT_LEN);
+        Some(bytes)
     }
 
-    pub(crate) fn store(&self, key: &Key, code: &[u8]) -> io::Result<()> {
+    pub(crate) fn load_value<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+        postcard::from_bytes(&self.load(key)?).ok()
+    }
+
+    /// A cache that cannot be written to only makes the next run slower.
+    pub(crate) fn store(&self, key: &Key, contents: &[u8]) {
+        if let Err(cause) = self.write(key, contents) {
+            log::info!("cannot cache code in {}: {cause}", self.folder.display());
+        }
+    }
+
+    pub(crate) fn store_value(&self, key: &Key, value: &impl Serialize) {
+        if let Ok(bytes) = postcard::to_allocvec(value) {
+            self.store(key, &bytes);
+        }
+    }
+
+    fn write(&self, key: &Key, contents: &[u8]) -> io::Result<()> {
         let (shard, path) = self.place(key);
-        let size = (blake3::OUT_LEN + code.len()) as u64;
+        let size = (blake3::OUT_LEN + contents.len()) as u64;
         let room = self
             .shard_limit()
             .checked_sub(size)
@@ -139,8 +190,8 @@ impl Cache {
         fs::create_dir_all(&shard)?;
         shrink(&shard, room)?;
         let mut file = tempfile::NamedTempFile::with_suffix_in(PARTIAL_SUFFIX, &shard)?;
-        file.write_all(key.checksum(code).as_bytes())?;
-        file.write_all(code)?;
+        file.write_all(key.checksum(contents).as_bytes())?;
+        file.write_all(contents)?;
         Ok(file.persist(path).map(drop)?)
     }
 }
@@ -153,9 +204,11 @@ fn entries_in(shard: &Path) -> Vec<Entry> {
         let metadata = fs::symlink_metadata(&path)
             .ok()
             .filter(fs::Metadata::is_file)?;
-        let is_ours = name.ends_with(ENTRY_SUFFIX) || name.ends_with(PARTIAL_SUFFIX);
+        let is_code = name.ends_with(CODE_SUFFIX);
+        let is_ours = is_code || name.ends_with(INDEX_SUFFIX) || name.ends_with(PARTIAL_SUFFIX);
         let (last_used, bytes) = (metadata.modified().ok()?, metadata.len());
         is_ours.then_some(Entry {
+            is_code,
             last_used,
             bytes,
             path,

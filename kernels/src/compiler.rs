@@ -1,11 +1,12 @@
 //! Lowers a source and has it compiled.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, UNIX_EPOCH};
 
 use ptx::Gpu;
 
-use crate::cache::Key;
+use crate::cache::{Key, Kind};
 use crate::child::{OPTIONS, Request};
 use crate::{Cache, ChildCommand, Error, ErrorKind, Source, Unlinked};
 
@@ -19,6 +20,7 @@ const MATRIX_SETTING: &str = "REDSHIM_MATRIX";
 #[derive(Debug)]
 pub struct Compiler {
     comgr_library: PathBuf,
+    comgr_identity: OnceLock<Option<String>>,
     child: ChildCommand,
     cache: Option<Cache>,
     time_limit: Option<Duration>,
@@ -29,6 +31,7 @@ impl Compiler {
     pub fn new(comgr_library: PathBuf, child: ChildCommand) -> Self {
         Self {
             comgr_library,
+            comgr_identity: OnceLock::new(),
             child,
             cache: Cache::of_user(),
             time_limit: None,
@@ -50,7 +53,9 @@ impl Compiler {
     /// unsupported. `arch` is HIP's `gcnArchName`.
     pub fn compile(&self, source: &Source, arch: &str) -> Result<Vec<u8>, Error> {
         let gpu = gpu_named(arch)?;
-        self.build(&source.module.lower_standalone(&gpu)?, &gpu)
+        Ok(self
+            .build(&source.module()?.lower_standalone(&gpu)?, &gpu)?
+            .0)
     }
 
     /// The kernels of one unit (see [`Source::unit_of`]), without the variables.
@@ -61,11 +66,42 @@ impl Compiler {
         arch: &str,
     ) -> Result<Unlinked, Error> {
         let gpu = gpu_named(arch)?;
-        let lowered = source.module.lower(&source.units[unit], &gpu)?;
-        Unlinked::new(self.build(&lowered.ir, &gpu)?, lowered.links)
+        let kernels = &source.units[unit];
+        let numbers: Vec<_> = kernels.iter().flat_map(|it| it.to_le_bytes()).collect();
+        let parts = [&source.key.hash[..], &numbers, &[gpu.has_wmma().into()]];
+        let index = self.place(Kind::Index, &gpu, &parts);
+        if let Some(cache) = &self.cache {
+            source.keep_interface_in(cache);
+        }
+        if let Some((cache, key)) = &index
+            && let Some((code_key, links)) = cache.load_value(key)
+            && let Some(code) = cache.load(&code_key)
+        {
+            return Unlinked::new(code, links);
+        }
+        let lowered = source.module()?.lower(kernels, &gpu)?;
+        let (code, code_key) = self.build(&lowered.ir, &gpu)?;
+        if let Some(((cache, key), code_key)) = index.zip(code_key) {
+            cache.store_value(&key, &(code_key, &lowered.links));
+        }
+        Unlinked::new(code, lowered.links)
     }
 
-    fn build(&self, ir: &str, gpu: &Gpu) -> Result<Vec<u8>, Error> {
+    /// The cache, and the key there of what is made of `parts` for `gpu`.
+    fn place(&self, kind: Kind, gpu: &Gpu, parts: &[&[u8]]) -> Option<(&Cache, Key)> {
+        let cache = self.cache.as_ref()?;
+        let comgr = self
+            .comgr_identity
+            .get_or_init(|| identity(&self.comgr_library))
+            .as_ref()?;
+        let options = OPTIONS.join(" ");
+        let tools = [comgr.as_bytes(), options.as_bytes(), gpu.name().as_bytes()];
+        Some((cache, Key::of(kind, &[&tools, parts].concat())))
+    }
+
+    /// Code is kept under its IR, which stands for the PTX and for our own version without what
+    /// changes nothing, such as comments.
+    fn build(&self, ir: &str, gpu: &Gpu) -> Result<(Vec<u8>, Option<Key>), Error> {
         let allowance = Duration::from_secs((ir.len() / IR_BYTES_PER_SECOND) as u64);
         let request = Request {
             library: &self.comgr_library,
@@ -73,17 +109,17 @@ impl Compiler {
             ir,
             time_limit: self.time_limit.unwrap_or(BASE_TIME_LIMIT + allowance),
         };
-        let Some((cache, key)) = self.cache.as_ref().zip(key_of(&request)) else {
-            return self.child.run(&request);
+        let Some((cache, key)) = self.place(Kind::Code, gpu, &[ir.as_bytes()]) else {
+            return Ok((self.child.run(&request)?, None));
         };
-        if let Some(code) = cache.load(&key) {
-            return Ok(code);
-        }
-        let code = self.child.run(&request)?;
-        if let Err(cause) = cache.store(&key, &code) {
-            log::info!("cannot cache code in {}: {cause}", cache.folder().display());
-        }
-        Ok(code)
+        let code = match cache.load(&key) {
+            Some(code) => code,
+            None => self
+                .child
+                .run(&request)
+                .inspect(|code| cache.store(&key, code))?,
+        };
+        Ok((code, Some(key)))
     }
 }
 
@@ -99,18 +135,14 @@ fn gpu_named(arch: &str) -> Result<Gpu, Error> {
     }
 }
 
-/// The IR stands for the PTX and for our own version, without what changes nothing, such as
-/// comments. comgr is too large to hash, and is known by its file's name, size and date.
-fn key_of(request: &Request) -> Option<Key> {
-    let library = request.library.canonicalize().ok()?;
+/// comgr is too large to hash, and is known by its file's name, size and date.
+fn identity(library: &Path) -> Option<String> {
+    let library = library.canonicalize().ok()?;
     let metadata = library.metadata().ok()?;
     let date = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-    Some(Key::of(&[
-        library.file_name()?.as_encoded_bytes(),
-        &metadata.len().to_le_bytes(),
-        &date.as_nanos().to_le_bytes(),
-        OPTIONS.join(" ").as_bytes(),
-        request.gpu.as_bytes(),
-        request.ir.as_bytes(),
-    ]))
+    Some(format!(
+        "{:?} {} {date:?}",
+        library.file_name()?,
+        metadata.len()
+    ))
 }

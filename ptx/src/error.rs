@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// How many bytes of the source line are quoted on either side of the fault.
 const CONTEXT: usize = 80;
 const LONGEST_MESSAGE: usize = 400;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorKind {
     /// The text does not start with `.version`.
     NotPtx,
@@ -18,14 +20,14 @@ pub enum ErrorKind {
     Unsupported,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Error {
     kind: ErrorKind,
     message: Arc<str>,
     location: Option<Arc<Location>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Location {
     /// The name of the input, which may be empty.
     input: String,

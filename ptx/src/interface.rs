@@ -1,8 +1,11 @@
 //! What a module offers to its host, and what its code needs in return.
 
+use serde::{Deserialize, Serialize};
+
+use crate::ir::Pointer;
 use crate::{Error, Reference};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Interface {
     /// 70 for `.target sm_70`.
     pub target: u32,
@@ -15,7 +18,7 @@ pub struct Interface {
     pub uses_heap: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Kernel {
     pub name: String,
     /// Its name in the code object.
@@ -27,17 +30,21 @@ pub struct Kernel {
     pub max_threads: Option<[u32; 3]>,
     /// `.reqntid`
     pub required_threads: Option<[u32; 3]>,
+    /// The length of its own body.
+    pub instructions: usize,
+    /// Its static shared memory, unless its callees have some: see [`crate::Module::shared_bytes`].
+    pub shared_bytes: Option<usize>,
     /// Why this kernel cannot be compiled, though it is valid PTX.
     pub unsupported: Option<Error>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
     pub offset: usize,
     pub size: usize,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     /// Its name in a standalone code object.
@@ -50,12 +57,25 @@ pub struct Variable {
     pub reference: Option<Reference>,
     /// False for a variable declared inside a function, which the host cannot look up by name.
     pub is_module_scope: bool,
+    pub(crate) data: Vec<u8>,
+    pub(crate) pointers: Vec<Pointer<usize>>,
+}
+
+impl Variable {
+    /// Its first bytes, given every variable's address. The rest are zero.
+    pub fn initial_bytes(&self, addresses: &[u64]) -> Vec<u8> {
+        let mut bytes = self.data.clone();
+        for pointer in &self.pointers {
+            pointer.write(addresses[pointer.target], &mut bytes);
+        }
+        bytes
+    }
 }
 
 /// The array of 64-bit words, one for each [`Link`], that the host fills in before loading code.
 pub const LINK_TABLE: &str = "redshim.links";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Link {
     /// The address of the [`mailbox`].
     Mailbox,

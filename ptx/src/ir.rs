@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Fault;
 use crate::isa::{Form, Reference, Space, Special, Type};
 
@@ -54,6 +56,10 @@ impl FunctionId {
 }
 
 impl Program {
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
     /// The function that holds the code of `id`, which may be an alias.
     pub fn definition(&self, id: FunctionId) -> FunctionId {
         self[id].alias_of.unwrap_or(id)
@@ -98,7 +104,7 @@ impl Variable {
 }
 
 /// Some bytes of an address, within an initial value.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Pointer<T> {
     pub offset: usize,
     pub target: T,
@@ -108,6 +114,16 @@ pub struct Pointer<T> {
 }
 
 impl<T> Pointer<T> {
+    pub fn with_target<U>(&self, target: U) -> Pointer<U> {
+        Pointer {
+            offset: self.offset,
+            target,
+            addend: self.addend,
+            first_byte: self.first_byte,
+            byte_count: self.byte_count,
+        }
+    }
+
     /// Writes it into `data`, given its target's address.
     pub fn write(&self, address: u64, data: &mut [u8]) {
         let address = address.wrapping_add_signed(self.addend).to_le_bytes();

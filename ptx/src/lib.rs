@@ -34,3 +34,6 @@ pub const MAX_SOURCE_BYTES: usize = 512 << 20;
 
 /// How deep blocks, operands and constant expressions may nest, all together.
 pub const MAX_NESTING: usize = 128;
+
+/// Differs between any two versions of this crate.
+pub const FINGERPRINT: &str = env!("PTX_FINGERPRINT");

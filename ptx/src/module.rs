@@ -38,8 +38,8 @@ impl Module {
 
     fn describe(valid: Valid, mut locate: impl FnMut(&Fault) -> Error) -> Self {
         let program = valid.program();
-        let kernels: Vec<_> = (0..program.functions.len() as u32)
-            .map(FunctionId)
+        let kernels: Vec<_> = program
+            .function_ids()
             .filter(|&id| program[id].is_kernel && program[id].body.is_some())
             .collect();
         let mut faults: Vec<&Fault> = kernels
@@ -62,6 +62,8 @@ impl Module {
                 parameters,
                 max_threads: body.max_threads,
                 required_threads: body.required_threads,
+                instructions: body.statements.len(),
+                shared_bytes: valid.own_shared_bytes(id).map(|it| it as usize),
                 unsupported: valid.obstacle(id).map(|fault| errors[&fault.at()].clone()),
             }
         };
@@ -74,6 +76,12 @@ impl Module {
             is_managed: program[id].is_managed,
             reference: program[id].reference,
             is_module_scope: program[id].is_module_scope,
+            data: program[id].data.clone(),
+            pointers: program[id]
+                .pointers
+                .iter()
+                .map(|it| it.with_target(valid.global_index(it.target)))
+                .collect(),
         };
         let interface = Interface {
             target: program.target,
@@ -93,25 +101,9 @@ impl Module {
         &self.interface
     }
 
-    /// The length of a kernel's own body.
-    pub fn instruction_count(&self, kernel: usize) -> usize {
-        self.valid.body(self.kernels[kernel]).statements.len()
-    }
-
     /// The static shared memory of a kernel and of all that it calls.
     pub fn shared_bytes(&self, kernel: usize) -> usize {
         self.valid.shared_bytes(self.kernels[kernel]) as usize
-    }
-
-    /// The first bytes of a variable, given every variable's address. The rest are zero.
-    pub fn initial_bytes(&self, variable: usize, addresses: &[u64]) -> Vec<u8> {
-        let variable = &self.valid.program()[self.valid.globals()[variable]];
-        let mut bytes = variable.data.clone();
-        for pointer in &variable.pointers {
-            let address = addresses[self.valid.global_index(pointer.target)];
-            pointer.write(address, &mut bytes);
-        }
-        bytes
     }
 
     /// IR that defines every kernel and variable, and needs nothing from its host.

@@ -56,7 +56,7 @@ impl Gpu {
     }
 
     /// RDNA3's; that of RDNA4 has another layout.
-    pub(crate) fn has_wmma(&self) -> bool {
+    pub fn has_wmma(&self) -> bool {
         self.generation() == 11 && !self.avoids_wmma
     }
 

@@ -85,7 +85,7 @@ fn variables_are_shared_or_kept_apart_by_their_linkage() {
     assert_eq!(found[1..], [("p", 8), ("a", 4), ("own", 2), ("c", 9)]);
     assert_ne!(found[0].0, "own");
     assert_eq!(
-        module.initial_bytes(1, &[10, 20, 30, 40, 50]),
+        module.interface().variables[1].initial_bytes(&[10, 20, 30, 40, 50]),
         30_u64.to_le_bytes()
     );
 }
@@ -94,6 +94,9 @@ fn variables_are_shared_or_kept_apart_by_their_linkage() {
 fn a_function_has_one_address_in_every_input() {
     let taking = |name| format!(".weak .func f() {{}} .global .u64 {name} = f;");
     let module = link(&[&taking("a"), &taking("b")]).unwrap();
-    assert_ne!(module.initial_bytes(0, &[]), [0; 8]);
-    assert_eq!(module.initial_bytes(0, &[]), module.initial_bytes(1, &[]));
+    assert_ne!(module.interface().variables[0].initial_bytes(&[]), [0; 8]);
+    assert_eq!(
+        module.interface().variables[0].initial_bytes(&[]),
+        module.interface().variables[1].initial_bytes(&[])
+    );
 }

@@ -155,6 +155,17 @@ impl Form {
         matches!(self.opcode, Tex | Tld4 | Txq | Suld | Sust | Sured | Suq)
     }
 
+    /// Whether the lanes of a warp carry it out together.
+    pub fn is_collective(&self) -> bool {
+        use Opcode::*;
+        let is_matrix = matches!(self.opcode, Ldmatrix | Stmatrix | Movmatrix | Mma | Wmma);
+        is_matrix
+            || matches!(
+                self.opcode,
+                Bar | Barrier | Shfl | Vote | Match | Redux | Elect
+            )
+    }
+
     pub fn geometry(&self) -> Option<Geometry> {
         self.spelling.split('.').find_map(Geometry::from_name)
     }

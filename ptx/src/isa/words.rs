@@ -102,6 +102,7 @@ impl Geometry {
 
 words! {
     /// The types of variable that name a texture, a sampler or a surface. Each holds a handle.
+    #[derive(serde::Serialize, serde::Deserialize)]
     Reference {
         Texture "texref", Sampler "samplerref", Surface "surfref",
     }

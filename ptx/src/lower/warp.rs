@@ -134,7 +134,7 @@ pub fn vote(step: &Step) {
 }
 
 /// Calls `visit` with the first running lane not yet dealt with; it returns those it dealt with.
-fn until_all_lanes_done<'a>(ir: &'a Builder, visit: impl FnOnce(Value<'a>) -> Value<'a>) {
+pub fn until_all_lanes_done<'a>(ir: &'a Builder, visit: impl FnOnce(Value<'a>) -> Value<'a>) {
     let remaining = ir.variable(active_lanes(ir));
     ir.repeat_until(|| {
         let left = remaining.get() & !visit(remaining.get().trailing_zeros());

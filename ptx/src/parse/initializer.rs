@@ -67,6 +67,13 @@ impl Parser<'_> {
         let variable = &mut self.program.variables[id.index()];
         let offset = variable.data.len();
         variable.data.resize(offset + ty.bytes() as usize, 0);
+        let place = Pointer {
+            offset,
+            target: (),
+            addend: 0,
+            first_byte,
+            byte_count,
+        };
         match element {
             Element::Constant(constant) => {
                 let whole = if first_byte > 0 { Type::U64 } else { ty };
@@ -80,24 +87,12 @@ impl Parser<'_> {
                 add_pointer(
                     &mut variable.pointers,
                     Pointer {
-                        offset,
-                        target,
                         addend,
-                        first_byte,
-                        byte_count,
+                        ..place.with_target(target)
                     },
                 );
             }
-            Element::Function(target) => {
-                let addend = 0;
-                variable.function_pointers.push(Pointer {
-                    offset,
-                    target,
-                    addend,
-                    first_byte,
-                    byte_count,
-                });
-            }
+            Element::Function(target) => variable.function_pointers.push(place.with_target(target)),
         }
         Ok(())
     }

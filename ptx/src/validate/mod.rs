@@ -1,6 +1,7 @@
 //! Checks a parsed program, and gathers what the back end needs to know of each function.
 
 mod builtin;
+mod calls;
 mod needs;
 mod operands;
 
@@ -29,6 +30,9 @@ pub struct Valid {
     own_obstacles: Vec<Option<Fault>>,
     /// For each function, a function that it can reach and that cannot be compiled.
     obstacles: Vec<Option<FunctionId>>,
+    /// The same for one in which lanes work together, and for a device function with shared memory.
+    collectives: Vec<Option<FunctionId>>,
+    sharers: Vec<Option<FunctionId>>,
     /// The `.global` and `.const` variables, in order.
     globals: Vec<VariableId>,
 }
@@ -54,13 +58,15 @@ pub fn validate(program: Program) -> Fallible<Valid> {
         candidates: vec![Vec::new(); program.signatures.len()],
         own_obstacles: Vec::new(),
         obstacles: Vec::new(),
+        collectives: Vec::new(),
+        sharers: Vec::new(),
         globals: (0..program.variables.len() as u32)
             .map(VariableId)
             .filter(is_global)
             .collect(),
         program,
     };
-    for id in (0..valid.program.functions.len() as u32).map(FunctionId) {
+    for id in valid.program.function_ids() {
         let needs = valid.check_function(id)?;
         valid.needs.push(needs);
         valid.own_obstacles.push(valid.find_own_obstacle(id));
@@ -70,7 +76,7 @@ pub fn validate(program: Program) -> Fallible<Valid> {
             valid.candidates[function.signature.index()].push(id);
         }
     }
-    valid.obstacles = valid.find_obstacles();
+    valid.follow_calls();
     Ok(valid)
 }
 
@@ -128,43 +134,21 @@ impl Valid {
             })
     }
 
-    /// Spreads each unsupported function to its callers.
-    fn find_obstacles(&self) -> Vec<Option<FunctionId>> {
-        let functions = self.program.functions.len();
-        let index = |routine| match routine {
-            Routine::Function(id) => id.index(),
-            Routine::Dispatcher(id) => functions + id.index(),
-        };
-        let mut callers = vec![Vec::new(); functions + self.candidates.len()];
-        let mut obstacles = vec![None; callers.len()];
-        let mut work = Vec::new();
-        let dispatchers = (0..self.candidates.len() as u32).map(SignatureId);
-        let ids = || (0..functions as u32).map(FunctionId);
-        for routine in ids()
-            .map(Routine::Function)
-            .chain(dispatchers.map(Routine::Dispatcher))
-        {
-            self.callees(routine)
-                .for_each(|callee| callers[index(callee)].push(index(routine)));
-        }
+    fn follow_calls(&mut self) {
+        let (callers, program) = (calls::Callers::new(self), &self.program);
         // A name that is never defined comes first, since it fails the whole module.
-        for kind in [ErrorKind::Invalid, ErrorKind::Unsupported] {
-            let has_one =
-                |&id: &FunctionId| self.own_obstacle(id).is_some_and(|it| it.kind() == kind);
-            for id in ids().filter(has_one) {
-                obstacles[id.index()].get_or_insert(id);
-                work.push(id.index());
-            }
-            while let Some(callee) = work.pop() {
-                for &caller in &callers[callee] {
-                    if obstacles[caller].is_none() {
-                        obstacles[caller] = obstacles[callee];
-                        work.push(caller);
-                    }
-                }
-            }
-        }
-        obstacles
+        let mut hindered: Vec<_> = program
+            .function_ids()
+            .filter(|&id| self.own_obstacle(id).is_some())
+            .collect();
+        hindered
+            .sort_by_key(|&id| self.own_obstacle(id).map(Fault::kind) != Some(ErrorKind::Invalid));
+        self.obstacles = callers.spread(hindered.into_iter());
+        let needs = |id: &FunctionId| &self.needs[id.index()];
+        self.collectives =
+            callers.spread(program.function_ids().filter(|id| needs(id).is_collective));
+        let shares = |id: &FunctionId| !program[*id].is_kernel && !needs(id).shared.is_empty();
+        self.sharers = callers.spread(program.function_ids().filter(shares));
     }
 
     fn own_obstacle(&self, id: FunctionId) -> Option<&Fault> {
@@ -199,7 +183,7 @@ impl Valid {
 
     /// The first use, within reach of a kernel, of a name that is never defined.
     pub fn undefined_name(&self) -> Option<&Fault> {
-        let ids = (0..self.program.functions.len() as u32).map(FunctionId);
+        let ids = self.program.function_ids();
         ids.filter(|&id| self.program[id].is_kernel)
             .filter_map(|id| self.obstacle(id))
             .find(|fault| fault.kind() == ErrorKind::Invalid)
@@ -270,6 +254,17 @@ impl Valid {
 
     pub fn environment(&self, kernel: FunctionId) -> Environment {
         Environment::shared_by(&self.reachable_needs(kernel))
+    }
+
+    /// Whether lanes work together in a function or in any that it calls.
+    pub fn is_collective(&self, id: FunctionId) -> bool {
+        self.collectives[self.program.definition(id).index()].is_some()
+    }
+
+    /// [`Self::shared_bytes`], if it takes no walk through the kernel's callees.
+    pub fn own_shared_bytes(&self, kernel: FunctionId) -> Option<u64> {
+        let is_all = self.sharers[kernel.index()].is_none();
+        is_all.then(|| self.total_size(&self.needs[kernel.index()].shared))
     }
 
     pub fn shared_bytes(&self, kernel: FunctionId) -> u64 {

@@ -18,7 +18,7 @@ use crate::validate::{Valid, barrier_operands};
 
 use super::known::Known;
 use super::step::{Step, value_type};
-use super::warp::{active_lanes, ballot, lanes_with_same};
+use super::warp::{active_lanes, ballot, broadcast, lanes_with_same, until_all_lanes_done};
 use plan::{Plan, mask_slot};
 
 /// The meeting of a lane that waits for none.
@@ -187,11 +187,18 @@ impl<'a> Schedule<'a> {
         let meeting = self.meeting.get();
         let absent = self.members.get() & active_lanes(ir) & !lanes_with_same(meeting);
         let is_ready = absent.equals(0);
-        // If all wait, lanes at a call go first, since the others may be waiting after it.
-        let is_next = meeting.sign_bit() | ballot(meeting.sign_bit()).equals(0);
-        let goes = is_ready | (ballot(is_ready).equals(0) & is_next);
+        let goes = ir.variable(is_ready);
+        // If all wait, those at the earliest call go, since the others may be waiting after it.
+        ir.when(ballot(is_ready).equals(0), || {
+            let earliest = ir.variable(meeting);
+            until_all_lanes_done(ir, |lane| {
+                earliest.set(earliest.get().minimum(broadcast(meeting, lane), true));
+                ir.i32(1) << lane
+            });
+            goes.set(meeting.equals(earliest.get()));
+        });
         ir.switch(
-            goes.select(self.place.get(), -1),
+            goes.get().select(self.place.get(), -1),
             &self.places.borrow(),
             self.round_end,
         );

@@ -77,24 +77,6 @@ pub fn mask_slot(form: &Form) -> Option<usize> {
     (has_mask || form.has(Modifier::Warp)).then(|| form.slots.len() - 1)
 }
 
-fn is_collective(form: &Form) -> bool {
-    use Opcode::*;
-    matches!(
-        form.opcode,
-        Bar | Barrier
-            | Shfl
-            | Vote
-            | Match
-            | Redux
-            | Elect
-            | Ldmatrix
-            | Stmatrix
-            | Movmatrix
-            | Mma
-            | Wmma
-    )
-}
-
 impl<'a> Search<'a> {
     fn instruction(&self, index: usize) -> Option<(&'a Form, &'a [Operand])> {
         match self.body.statements[index].action {
@@ -214,7 +196,7 @@ impl<'a> Search<'a> {
             // Lanes that vote on the answer leave together.
             if self
                 .instruction(index)
-                .is_some_and(|(form, _)| is_collective(form))
+                .is_some_and(|(form, _)| form.is_collective())
             {
                 return false;
             }
@@ -353,9 +335,9 @@ impl<'a> Search<'a> {
             };
             let meets = match &statement.action {
                 Action::Label(_) => false,
-                Action::Instruction(form, _) => is_collective(&self.program[*form]),
+                Action::Instruction(form, _) => self.program[*form].is_collective(),
                 Action::Call(call) => match call.callee {
-                    Callee::Direct(id) => self.valid.builtin(self.program.definition(id)).is_none(),
+                    Callee::Direct(id) => self.valid.is_collective(id),
                     Callee::Indirect(_) => true,
                 },
             };
