@@ -1,5 +1,7 @@
 //! What the project's commands and its tests share: CUDA's headers, and C programs built on them.
 
+pub mod windows;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

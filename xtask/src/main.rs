@@ -3,9 +3,10 @@
 #![expect(clippy::print_stdout, reason = "this is a command")]
 
 mod bindings;
+mod windows_tasks;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -16,15 +17,32 @@ use xtask::{Toolkit, repository, run};
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Install what is missing, build, and run the example programs through the driver
-    Demo,
+    Demo {
+        /// The Windows build, under Wine
+        #[arg(long)]
+        windows: bool,
+    },
     /// Install what is missing and run every test
     Test {
+        /// The Windows build's tests instead, under Wine
+        #[arg(long)]
+        windows: bool,
         /// Passed on to `cargo test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
     /// Write target/dist/redshim and an archive of it
-    Dist,
+    Dist {
+        /// Write target/dist/redshim-windows and a zip of it instead
+        #[arg(long)]
+        windows: bool,
+    },
+    /// Run a cargo command, such as clippy, for the Windows target
+    Cross {
+        command: String,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Regenerate the committed bindings; needs bindgen on PATH
     Bindings {
         /// A folder that holds hip/hip_runtime_api.h, of HIP 6.4
@@ -35,9 +53,13 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Demo => demo(),
-        Task::Test { arguments } => test(&arguments),
-        Task::Dist => dist(),
+        Task::Demo { windows: true } => windows_tasks::demo(),
+        Task::Demo { .. } => demo(),
+        Task::Test { windows, arguments } if windows => windows_tasks::test(&arguments),
+        Task::Test { arguments, .. } => test(&arguments),
+        Task::Dist { windows } if windows || cfg!(windows) => windows_tasks::dist().map(drop),
+        Task::Dist { .. } => dist(),
+        Task::Cross { command, arguments } => windows_tasks::cross(&command, &arguments),
         Task::Bindings { hip_headers } => bindings::regenerate(&hip_headers),
     }
 }
@@ -73,15 +95,20 @@ fn build_launcher() -> Result<PathBuf> {
     Ok(target_folder()?.join("release/redshim"))
 }
 
+/// Each example, and its argument.
+fn demo_programs(scratch: &Path) -> [(&'static str, PathBuf); 2] {
+    [
+        ("input_batching", scratch.into()),
+        ("julia", repository().join("examples/julia.ptx")),
+    ]
+}
+
 fn demo() -> Result<()> {
     setup::rocm()?;
     let (toolkit, launcher) = (Toolkit::find_or_install()?, build_launcher()?);
     let (examples, folder) = (repository().join("examples"), target_folder()?.join("demo"));
     fs::create_dir_all(&folder)?;
-    for (name, argument) in [
-        ("input_batching", folder.clone()),
-        ("julia", examples.join("julia.ptx")),
-    ] {
+    for (name, argument) in demo_programs(&folder) {
         let program = folder.join(name);
         toolkit.build(&examples.join(name).with_extension("c"), &program, &[])?;
         println!(
@@ -113,14 +140,7 @@ fn dist() -> Result<()> {
     run(Command::new(&launcher)
         .arg("unpack")
         .arg(folder.join("lib")))?;
-    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
-        fs::copy(repository().join(name), folder.join(name))?;
-    }
-    fs::create_dir(folder.join("docs"))?;
-    for page in fs::read_dir(repository().join("docs"))? {
-        let page = page?;
-        fs::copy(page.path(), folder.join("docs").join(page.file_name()))?;
-    }
+    copy_documents(&folder)?;
     let archive = concat!(
         "redshim-",
         env!("CARGO_PKG_VERSION"),
@@ -130,5 +150,17 @@ fn dist() -> Result<()> {
         .current_dir(&dist)
         .args(["-czf", archive, "redshim"]))?;
     println!("{}\n{}", folder.display(), dist.join(archive).display());
+    Ok(())
+}
+
+fn copy_documents(folder: &Path) -> Result<()> {
+    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(repository().join(name), folder.join(name))?;
+    }
+    fs::create_dir(folder.join("docs"))?;
+    for page in fs::read_dir(repository().join("docs"))? {
+        let page = page?;
+        fs::copy(page.path(), folder.join("docs").join(page.file_name()))?;
+    }
     Ok(())
 }

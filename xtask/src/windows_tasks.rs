@@ -1,0 +1,109 @@
+//! The commands' `--windows` forms.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use xtask::windows::{self, Wine};
+use xtask::{Toolkit, repository, run};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::{cargo, copy_documents, demo_programs, target_folder};
+
+const FOLDER: &str = "redshim-windows";
+const ARCHIVE: &str = concat!("redshim-", env!("CARGO_PKG_VERSION"), "-x86_64-windows.zip");
+
+/// Runs one of cargo's commands for the Windows target.
+pub fn cross(subcommand: &str, arguments: &[impl AsRef<str>]) -> Result<()> {
+    let mut command = cargo(subcommand);
+    windows::aim_cargo(&mut command)?;
+    run(command.args(arguments.iter().map(AsRef::as_ref)))
+}
+
+/// Gives the folder.
+pub fn dist() -> Result<PathBuf> {
+    cross("build", &["--release", "--package", "redshim"])?;
+    let target = target_folder()?;
+    let triple = if cfg!(windows) { "" } else { windows::TARGET };
+    let (built, folder) = (
+        target.join(triple).join("release"),
+        target.join("dist").join(FOLDER),
+    );
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder)?;
+    // The launcher's build script leaves the DLLs where it built them.
+    for name in ["nvcuda.dll", "redshim_hooks.dll"] {
+        fs::copy(
+            target.join("embedded/windows").join(name),
+            folder.join(name),
+        )?;
+    }
+    fs::copy(built.join("redshim.exe"), folder.join("redshim.exe"))?;
+    copy_documents(&folder)?;
+
+    let archive = folder.with_file_name(ARCHIVE);
+    let mut writer = ZipWriter::new(File::create(&archive)?);
+    add_to_zip(&mut writer, &folder, FOLDER)?;
+    writer.finish()?;
+    println!("{}\n{}", folder.display(), archive.display());
+    Ok(folder)
+}
+
+fn add_to_zip(writer: &mut ZipWriter<File>, path: &Path, name: &str) -> Result<()> {
+    if path.is_file() {
+        writer.start_file(name, SimpleFileOptions::default())?;
+        std::io::copy(&mut File::open(path)?, writer)?;
+        return Ok(());
+    }
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let name = format!("{name}/{}", entry.file_name().display());
+        add_to_zip(writer, &entry.path(), &name)?;
+    }
+    Ok(())
+}
+
+fn needs_linux() -> Result<()> {
+    ensure!(
+        cfg!(target_os = "linux"),
+        "this runs on Linux, under Wine. On Windows, use `cargo xtask dist --windows` and then \
+         `redshim doctor`"
+    );
+    Ok(())
+}
+
+/// Wine over a newly built simulator.
+pub fn wine() -> Result<Wine> {
+    needs_linux()?;
+    run(cargo("build").args(["--release", "--package", "sim_hsa"]))?;
+    let target = target_folder()?;
+    Wine::new(
+        &target.join("wine"),
+        &target.join("release/libhsa_runtime64.so"),
+    )
+}
+
+pub fn demo() -> Result<()> {
+    let (wine, dist, toolkit) = (wine()?, dist()?, Toolkit::find_or_install()?);
+    let (prefix, folder) = (wine.prefix()?, target_folder()?.join("demo"));
+    fs::create_dir_all(&folder)?;
+    println!("\nUnder Wine, with HIP's calls relayed to Linux's HIP on the simulated Radeon:");
+    for (name, argument) in demo_programs(&folder) {
+        let source = repository().join("examples").join(name).with_extension("c");
+        let program = folder.join(name).with_extension("exe");
+        toolkit.build_for_windows(&source, &program, &dist.join("nvcuda.dll"))?;
+        println!("\n> redshim.exe run -- {name}.exe {}", argument.display());
+        let mut launcher = prefix.command(dist.join("redshim.exe"));
+        run(launcher.args(["run", "--"]).args([program, argument]))?;
+    }
+    Ok(())
+}
+
+pub fn test(arguments: &[String]) -> Result<()> {
+    needs_linux()?;
+    // With the whole workspace selected, this shares the build of `cargo xtask test`.
+    run(cargo("test")
+        .args(["--workspace", "--test", "windows"])
+        .args(arguments)
+        .env("REDSHIM_WINDOWS_DIST", dist()?))
+}
