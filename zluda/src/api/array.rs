@@ -50,11 +50,9 @@ fn create_in(
 }
 
 pub fn destroy(array: Handle<Array>) -> Result {
-    ensure!(
-        !array.get()?.is_level,
-        INVALID_VALUE,
-        "a level goes only with its mipmapped array"
-    );
+    if array.get()?.is_level {
+        return Ok(());
+    }
     array.remove().map(drop)
 }
 

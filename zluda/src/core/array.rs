@@ -11,12 +11,14 @@ use super::texture::limits;
 use crate::error::{Result, known_flags};
 use crate::hip::Image;
 
+pub const CUBE_FACES: usize = 6;
+
 pub struct Array {
     /// As the program gave it. HIP's own may differ in format and shape.
     pub descriptor: CUDA_ARRAY3D_DESCRIPTOR,
     pub format: Format,
     pub image: Image,
-    /// It lives as long as its mipmapped array.
+    /// It lives as long as its mipmapped array; destroying it alone does nothing.
     pub is_level: bool,
 }
 
@@ -136,7 +138,6 @@ impl Drop for Mipmap {
 }
 
 fn check_shape(context: &Context, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) -> Result {
-    const CUBE_FACES: usize = 6;
     let &CUDA_ARRAY3D_DESCRIPTOR {
         Width: width,
         Height: height,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
-use kernels::{Addresses, Source};
+use kernels::{Addresses, Reference, Source};
 use parking_lot::Mutex;
 
 use super::context::Context;
@@ -159,11 +159,23 @@ impl Module {
         Ok(())
     }
 
-    pub fn variable(&self, name: &CStr) -> Result<&Allocation> {
+    /// A variable, and which kind of reference it is, if any.
+    pub fn symbol(&self, name: &CStr) -> Result<(&Allocation, Option<Reference>)> {
         let index = self.program.variables.get(name.to_bytes());
         let index =
-            index.ok_or_else(|| error!(NOT_FOUND, "the module has no variable {name:?}"))?;
-        Ok(&self.variables[*index])
+            *index.ok_or_else(|| error!(NOT_FOUND, "the module has no variable {name:?}"))?;
+        let reference = self.program.source.interface().variables[index].reference;
+        Ok((&self.variables[index], reference))
+    }
+
+    pub fn variable(&self, name: &CStr) -> Result<&Allocation> {
+        let (variable, reference) = self.symbol(name)?;
+        ensure!(
+            reference.is_none(),
+            INVALID_VALUE,
+            "{name:?} is a texture or surface reference"
+        );
+        Ok(variable)
     }
 
     /// The same function every time. It is not compiled until [`Function::load`].

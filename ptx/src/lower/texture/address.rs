@@ -41,6 +41,12 @@ pub fn moved<'a>(coordinate: Value<'a>, offset: Value<'a>) -> Value<'a> {
     tidy(coordinate).apply("floor", &[]) + offset.convert("sitofp", Ty::F32)
 }
 
+/// How many fractional bits of a normalised coordinate count in a level of this size.
+pub fn precision([width, height, _]: Position) -> Value {
+    let exceeds = |size: u32| width.maximum(height, false).above(size).resize(Ty::I32);
+    exceeds(1 << 13) + exceeds(1 << 16) + 21
+}
+
 /// One axis of a lookup.
 pub struct Axis<'a> {
     pub coordinate: Value<'a>,
@@ -48,7 +54,6 @@ pub struct Axis<'a> {
     pub size: Value<'a>,
     pub mode: Value<'a>,
     pub is_normalised: Value<'a>,
-    /// How many fractional bits of a normalised coordinate count.
     pub precision: Value<'a>,
     /// Whether to find the two texels around the coordinate, or the one that holds it.
     pub is_between: Value<'a>,
@@ -175,15 +180,17 @@ impl<'a> Face<'a> {
         direction: [Value<'a>; 3],
         gradients: &mut [[Value<'a>; 3]],
     ) -> [Value<'a>; 2] {
-        let [across, down, out] = self.project(direction);
-        let inverse = out.like(1.0) / out;
-        let [across, down] = [across, down].map(|part| tidy(part * inverse));
+        let on_face = |direction| {
+            let [across, down, out] = self.project(direction);
+            let inverse = out.like(1.0) / out;
+            [across, down].map(|part| tidy(part * inverse).fma(0.5, 0.5))
+        };
+        let [u, v] = on_face(direction);
         for gradient in gradients {
-            let [du, dv, dw] = self.project(*gradient);
-            let along = |change: Value<'a>, at: Value<'a>| (change - at * dw) * inverse * 0.5;
-            *gradient = [along(du, across), along(dv, down), du.like(0.0)];
+            let [next_u, next_v] = on_face(from_fn(|axis| direction[axis] + gradient[axis]));
+            *gradient = [next_u - u, next_v - v, u.like(0.0)];
         }
-        [across, down].map(|part| part.fma(0.5, 0.5))
+        [u, v]
     }
 
     /// The column, row and face of a texel that may lie just over one edge of this face.
@@ -209,11 +216,6 @@ fn length(vector: [Value; 3]) -> Value {
 }
 
 impl<'a> Object<'a> {
-    /// How many fractional bits of a normalised coordinate count along an axis of this size.
-    pub fn precision(self, size: Value<'a>) -> Value<'a> {
-        (size.like(32 + 8) - (size - 1).leading_zeros()).maximum(21, false)
-    }
-
     pub fn level_from_number(self, level: Value<'a>) -> Value<'a> {
         (within(tidy(level), 64.0) * f64::from(ONE)).convert("fptosi", Ty::I32)
     }

@@ -15,7 +15,7 @@ use super::object::{Four, Object, either};
 
 const SIGN: u32 = 1 << 31;
 const EXPONENT: u32 = 0x7f80_0000;
-pub const NAN: u32 = !SIGN;
+const NAN: u32 = !SIGN;
 
 /// Two by two texels of one slice of one level, in rows.
 pub struct Quad<'a> {
@@ -35,6 +35,19 @@ pub fn quad_weights<'a>(weight: Value<'a>, x: Value<'a>, y: Value<'a>) -> Four<'
     let [left, right] = split(weight, x, true);
     let (left, right) = (split(left, y, false), split(right, y, true));
     [left[0], right[0], left[1], right[1]]
+}
+
+fn rounded(sum: Value) -> Value {
+    (sum + ONE / 2).shift_right(8, true)
+}
+
+/// The value of a weighted sum of normalised codes.
+pub fn normalise_sum<'a>(object: Object<'a>, sum: Value<'a>) -> Value<'a> {
+    let is_signed = object.is_signed();
+    let from_signed_bytes = sum * 258 + (sum.shift_right(12, true) << 5);
+    let from_bytes = is_signed.select(from_signed_bytes, sum * 257);
+    let code = rounded(sum.unless(object.has_channel_bits(8), from_bytes));
+    normalise(code, is_signed.select(sum.like(0x7fff), 0xffff))
 }
 
 /// One channel's running total.
@@ -141,13 +154,13 @@ impl<'a, 'u> Blend<'a, 'u> {
             largest = largest.maximum((floats[4 + tap] & EXPONENT).unless(is_left_out, 0), false);
             bits.unless(is_left_out, 0).cast(Ty::F32)
         });
-        let exponent = ((largest >> 23) - 126).maximum(self.by_precision(-125, -13), true);
-        let kept_bits = self.by_precision(28, 15);
-        // sRGB keeps 8 of those bits.
-        let mask = self.object.holds(Number::Srgb).select(ir.i32(!127), -1);
+        let is_srgb = self.object.holds(Number::Srgb);
+        let lowest = self.by_precision(-125, -13).unless(is_srgb, -6);
+        let exponent = ((largest >> 23) - 126).maximum(lowest, true);
+        let kept_bits = self.by_precision(28, 15).unless(is_srgb, 8);
         let mut sum = ir.i64(0);
         for (value, weight) in values.into_iter().zip(quad.weights) {
-            let cut = value.ldexp(kept_bits - exponent).convert("fptosi", Ty::I32) & mask;
+            let cut = value.ldexp(kept_bits - exponent).convert("fptosi", Ty::I32);
             sum = sum + cut.extend(Ty::I64, true) * weight.extend(Ty::I64, true);
         }
         // Quads are added with exponents that go in steps of four.
@@ -185,15 +198,12 @@ impl<'a, 'u> Blend<'a, 'u> {
     }
 
     fn finish_codes(&self, total: &Total<'a>) -> Value<'a> {
-        let (sum, is_signed) = (total.codes.get(), self.object.is_signed());
-        let from_signed_bytes = sum * 258 + (sum.shift_right(12, true) << 5);
-        let from_bytes = is_signed.select(from_signed_bytes, sum * 257);
-        let scaled = sum.unless(self.object.has_channel_bits(8), from_bytes);
-        let rounded = |sum: Value<'a>| (sum + ONE / 2).shift_right(8, true);
-        let normalised = normalise(rounded(scaled), is_signed.select(sum.like(0x7fff), 0xffff));
+        let (object, sum) = (self.object, total.codes.get());
         let word = (total.significand.get() >> 8).resize(Ty::I32);
-        let integer = self.object.has_channel_bits(32).select(word, rounded(sum));
-        self.object.is_integer().select(integer, normalised)
+        let integer = object.has_channel_bits(32).select(word, rounded(sum));
+        object
+            .is_integer()
+            .select(integer, normalise_sum(object, sum))
     }
 
     pub fn finish(&self) -> Four<'a> {

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use crate::llvm::{AddressSpace, Ty, Value};
 use crate::lower::unit::Unit;
 
-use super::header::{Field, Number, bits_before_rounding};
+use super::header::{Field, GUARD_BITS, Number};
 use super::object::{Four, Object, either, float, four, repeat_10_bits};
 
 const SRGB_TABLE: &str = "srgb.table";
@@ -161,11 +161,15 @@ impl<'a> Object<'a> {
 
         let is_zero = real.is_nan() | (real.sign_bit() & !is_signed);
         let magnitude = real.abs().apply("minnum", &[float(ir, 1.0)]);
-        let kept = (magnitude_bits + bits_before_rounding(0)).maximum(8, false);
+        let kept = magnitude_bits + GUARD_BITS;
         let fixed = magnitude.ldexp(kept).convert("fptoui", Ty::I32);
         let [fixed, largest, kept] = [fixed, largest, kept].map(|it| it.resize(Ty::I64));
         let below_half = (kept.like(1) << (kept - 1)) - 1;
         let code = ((fixed * largest + below_half) >> kept).resize(Ty::I32);
+        // An alpha of two bits has steps of its own.
+        let steps = [("oge", 3.0 / 16.0), ("ogt", 0.5), ("oge", 13.0 / 16.0)];
+        let [a, b, c] = steps.map(|(test, step)| magnitude.compare(test, step).resize(Ty::I32));
+        let code = code.unless(bits.equals(2), a + b + c);
         let normalised = code.unless(real.sign_bit(), -code).unless(is_zero, 0);
 
         self.is_integer().select(

@@ -24,6 +24,9 @@ pub enum Field {
     /// Slices, layers or faces.
     Depth,
     FirstLayer,
+    /// What queries answer for the first level, which may be zero or a count of layers.
+    ReportedHeight,
+    ReportedDepth,
     Levels,
     /// The base-2 logarithm of the bytes in an element or a compressed block.
     ElementShift,
@@ -100,10 +103,8 @@ pub enum AddressMode {
     Border,
 }
 
-/// How many fractional bits NVIDIA's GPUs keep of a value that becomes a normalised channel.
-pub const fn bits_before_rounding(magnitude_bits: u32) -> u32 {
-    magnitude_bits + 4
-}
+/// A float that becomes a normalised channel is first cut to this many bits more than the channel's.
+pub const GUARD_BITS: u32 = 4;
 
 /// The hardware's description of an image whose channels are unsigned, and as wide as can be.
 pub type ImageDescriptor = [u32; 8];

@@ -115,7 +115,8 @@ fn fetch(step: &Step) {
             (_, true) => Detail::Gradients,
             _ => Detail::Base,
         },
-        has_integer_coordinates: form.types[1] == Type::S32,
+        // With gradients, NVIDIA takes the bits of any coordinates for floats.
+        has_integer_coordinates: form.types[1] == Type::S32 && !form.has_word("grad"),
         gathers: ["r", "g", "b", "a"].iter().position(|it| form.has_word(it)),
     };
     let vector = |slot| {

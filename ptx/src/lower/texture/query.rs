@@ -7,7 +7,7 @@ use crate::lower::step::Step;
 use super::header::{Field, Number, flag, shape};
 use super::object::Object;
 
-pub fn lower(step: &Step) {
+pub fn lower<'a>(step: &Step<'_, 'a>) {
     let ir = step.ir;
     let object = Object::new(match step.kind(1) {
         Some(OperandKind::Address(Base::Register(register), _)) => {
@@ -17,11 +17,13 @@ pub fn lower(step: &Step) {
         _ => ir.i64(0),
     });
     let level = step.optional(2).unwrap_or(ir.i32(0));
-    let size = |axis: usize| {
-        let [volume, layered] = [true, false].map(|it| object.size(level & 31, it)[axis]);
-        let size = object.has_shape(shape::VOLUME).select(volume, layered);
-        level.below(object.get(Field::Levels)).select(size, 0)
+    let size = |field, shrinks: Value<'a>| {
+        let first = object.get(field);
+        let shrunk = (first >> (level & 31)).maximum(first.minimum(1, false), false);
+        let exists = level.below(object.get(Field::Levels));
+        exists.select(shrinks.select(shrunk, first), 0)
     };
+    let is_volume = object.has_shape(shape::VOLUME);
     let is_set = |flags| object.has(flags).resize(Ty::I32);
     let answer = match step
         .form
@@ -31,9 +33,17 @@ pub fn lower(step: &Step) {
         .nth(1)
         .unwrap_or_default()
     {
-        "width" => size(0),
-        "height" => size(1),
-        "depth" | "array_size" => size(2),
+        "width" => size(Field::Width, ir.bool(true)),
+        "height" => size(Field::ReportedHeight, !object.has_shape(shape::LINES)),
+        "depth" => size(Field::ReportedDepth, is_volume),
+        // NVIDIA's driver loads no kernel that asks the rest, so they follow the ISA's text.
+        "array_size" => {
+            let layers = object.get(Field::ReportedDepth).unless(is_volume, 0);
+            layers.unless(
+                object.has_shape(shape::LINES),
+                object.get(Field::ReportedHeight),
+            )
+        }
         "num_mipmap_levels" => object.get(Field::Levels),
         "normalized_coords" => is_set(flag::NORMALISED_COORDINATES),
         "filter_mode" => is_set(flag::LINEAR),

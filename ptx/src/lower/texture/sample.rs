@@ -8,9 +8,9 @@ use crate::llvm::{Builder, Ty, Value};
 use crate::lower::function::Frame;
 use crate::lower::unit::Unit;
 
-use super::address::{Axis, Face, ONE, Span, clamp_index, moved, nearest};
-use super::filter::{Blend, Quad, quad_weights, split};
-use super::header::{AddressMode, Field, flag, shape};
+use super::address::{Axis, Face, ONE, Span, clamp_index, moved, nearest, precision};
+use super::filter::{Blend, Quad, normalise_sum, quad_weights, split};
+use super::header::{AddressMode, Field, Number, flag, shape};
 use super::object::{Four, Object, Position, either, four};
 
 const IN_ORDER: [usize; 4] = [0, 1, 2, 3];
@@ -139,7 +139,10 @@ impl<'a> Lookup<'a> {
 
     fn in_buffer(&self, unit: &Unit) -> Four<'a> {
         let (object, zero) = (self.object, self.object.ir.i32(0));
-        let index = self.operands.coordinates[0] + self.operands.offsets[0];
+        let mut index = self.operands.coordinates[0] + self.operands.offsets[0];
+        if self.kind.detail == Detail::Level {
+            index = clamp_index(index, object.get(Field::Width));
+        }
         let fetch = || {
             let [element] = object.load_from_memory([[index, zero, zero]]);
             let values = object.values(Some(unit), object.unpack(element), IN_ORDER);
@@ -204,6 +207,14 @@ impl<'a> Lookup<'a> {
             is_valid = is_valid
                 & operands.layer.below(object.get(Field::Depth))
                 & operands.level.below(object.get(Field::Levels));
+            // Whatever the address mode, only a lookup with a level clamps its coordinates.
+            if self.kind.detail == Detail::Base {
+                let size = object.size(operands.level, false);
+                for (axis, side) in size.into_iter().enumerate() {
+                    is_valid = is_valid
+                        & (operands.coordinates[axis] + operands.offsets[axis]).below(side);
+                }
+            }
         }
         let sample = || object.fill_absent(Sampler::new(self).run(unit), self.kind.channels());
         either(is_valid, sample, || self.zeros())
@@ -300,10 +311,7 @@ impl<'a> Sampler<'a> {
         }
         let mut mode = object.get([Field::ModeX, Field::ModeY, Field::ModeZ][axis]);
         if self.kind.has_integer_coordinates {
-            mode = mode.unless(
-                mode.differs(AddressMode::Border as u32),
-                AddressMode::Clamp as u32,
-            );
+            mode = object.ir.i32(AddressMode::Clamp as u32);
         }
         if self.kind.is_cube() {
             // What would be border is folded onto the next face.
@@ -315,7 +323,7 @@ impl<'a> Sampler<'a> {
             size: size[axis],
             mode,
             is_normalised: self.has(flag::NORMALISED_COORDINATES),
-            precision: object.precision(size[axis]),
+            precision: precision(size),
             is_between: self.is_between(),
             is_gather: self.kind.gathers.is_some(),
         };
@@ -431,14 +439,19 @@ impl<'a> Sampler<'a> {
             round.set(has_next_slice.select(round.get() + 1, 2));
             (!has_next_slice & !has_next_level, quad.codes)
         });
-        let codes = match self.kind.gathers {
-            Some(channel) => [2, 3, 1, 0].map(|tap| last[tap][channel]),
-            None => last[0],
+        let Some(channel) = self.kind.gathers else {
+            return either(
+                is_blended,
+                || blend.finish(),
+                || object.values(Some(unit), last[0], IN_ORDER),
+            );
         };
+        // Gathered texels pass through the filter, each with the whole weight.
+        let codes = [2, 3, 1, 0].map(|tap| last[tap][channel]);
         either(
-            is_blended,
-            || blend.finish(),
-            || object.values(Some(unit), codes, self.kind.channels()),
+            object.holds(Number::Unorm) | object.holds(Number::Snorm),
+            || codes.map(|code| normalise_sum(object, code * ONE)),
+            || object.values(Some(unit), codes, [channel; 4]),
         )
     }
 }

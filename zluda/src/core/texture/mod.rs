@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cuda_types::*;
-use kernels::texture::{Field, Header};
+use kernels::texture::Header;
 use parking_lot::Mutex;
 
 use super::context::Context;
@@ -40,19 +40,10 @@ impl Description {
         if let Some(view) = &self.view {
             resource.apply(view)?;
         }
-        if let Some(sampler) = &self.sampler {
-            return sampler::texture_header(&resource, sampler);
+        match &self.sampler {
+            Some(sampler) => sampler::texture_header(&resource, sampler),
+            None => resource.surface_header(),
         }
-        ensure!(
-            !resource.levels.is_empty()
-                && !resource.is_mipmapped
-                && resource.texels.compression == 0,
-            INVALID_VALUE,
-            "a surface needs an array that is not compressed, or one level of a mipmapped array"
-        );
-        let mut header = resource.header()?;
-        header[Field::Shapes] = resource.surface_shapes();
-        Ok(header)
     }
 }
 

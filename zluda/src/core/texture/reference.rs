@@ -71,13 +71,13 @@ impl Reference {
 
     /// The same handle every time.
     pub fn in_module(module: &Module, name: &CStr, kind: Kind) -> Result<Handle<Self>> {
-        let mut variables = module.program.source.interface().variables.iter();
+        let (variable, own_kind) = module.symbol(name)?;
         ensure!(
-            variables.any(|it| it.reference == Some(kind) && it.name.as_bytes() == name.to_bytes()),
+            own_kind == Some(kind),
             NOT_FOUND,
-            "the module has no such reference as {name:?}"
+            "{name:?} is not that kind of reference"
         );
-        let (context, variable) = (&module.context, module.variable(name)?.base);
+        let (context, variable) = (&module.context, variable.base);
         let mut known = KNOWN.lock();
         for (_, unloaded) in known.extract_if(|module, _| module.find().is_none()) {
             unloaded

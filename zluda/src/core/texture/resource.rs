@@ -6,7 +6,7 @@ use cuda_types::*;
 use kernels::texture::{Field, Header, Number, flag, shape};
 
 use super::limits::{self, BASE_ALIGNMENT, LARGEST_PITCH, LARGEST_PITCHED, PITCH_ALIGNMENT};
-use crate::core::array::{Array, Mipmap};
+use crate::core::array::{Array, CUBE_FACES, Mipmap};
 use crate::core::format::Texels;
 use crate::core::handle::Handle;
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub struct Resource {
     pub axes: usize,
     pub is_mipmapped: bool,
     /// None for linear memory.
-    pub levels: Vec<Arc<Array>>,
+    levels: Vec<Arc<Array>>,
     first_layer: usize,
     address: u64,
     pitch: usize,
@@ -194,7 +194,11 @@ impl Resource {
         self.levels.drain(..first);
         self.levels.truncate(levels);
         // NVIDIA's driver counts whole cubes, but from a face.
-        let faces = if self.shapes == shape::CUBE { 6 } else { 1 };
+        let faces = if self.shapes == shape::CUBE {
+            CUBE_FACES
+        } else {
+            1
+        };
         let depth = match is_layered {
             true => (layers * faces).min(shape.Depth - first_layer),
             false => self.levels[0].descriptor.Depth,
@@ -204,15 +208,40 @@ impl Resource {
         Ok(())
     }
 
-    /// The shapes of the surface instructions that see it.
-    pub fn surface_shapes(&self) -> u32 {
-        match (self.shapes, self.axes) {
-            (shape::LINES, _) => shape::LINE | shape::LINES,
-            (shape::VOLUME, _) => shape::PLANE | shape::VOLUME,
-            (_, 1) => shape::LINE,
-            _ if self.levels[0].descriptor.Depth == 0 => shape::PLANE,
-            _ => shape::PLANE | shape::PLANES,
+    /// The height and depth that `txq` gives.
+    fn reported(&self) -> [usize; 2] {
+        let ([_, height, depth], array) = (self.size, self.levels.first());
+        let is_layered = array.is_some_and(|array| array.has_flag(CUDA_ARRAY3D_LAYERED));
+        match self.shapes {
+            shape::BUFFER => [0, 0],
+            shape::LINES => [depth, 0],
+            shape::CUBE if is_layered => [height, depth / CUBE_FACES],
+            _ if is_layered || self.shapes == shape::VOLUME => [height, depth],
+            _ => [height, 0],
         }
+    }
+
+    pub fn surface_header(&self) -> Result<Header> {
+        let shape = match &self.levels[..] {
+            [array] if !self.is_mipmapped && self.texels.compression == 0 => array.descriptor,
+            _ => bail!(
+                INVALID_VALUE,
+                "a surface needs an array that is not compressed, or one level of a mipmapped array"
+            ),
+        };
+        let mut header = self.header()?;
+        header[Field::Shapes] = match (shape.Height, shape.Depth) {
+            (0, 0) => shape::LINE,
+            (0, _) => shape::LINE | shape::LINES,
+            (_, 0) => shape::PLANE,
+            _ if self.shapes == shape::VOLUME => shape::PLANE | shape::VOLUME,
+            _ => shape::PLANE | shape::PLANES,
+        };
+        if self.shapes != shape::LINES {
+            header[Field::ReportedHeight] = shape.Height as u32;
+            header[Field::ReportedDepth] = shape.Depth as u32;
+        }
+        Ok(header)
     }
 
     /// A header with all but the sampler's fields.
@@ -239,6 +268,8 @@ impl Resource {
             header[Field::Height],
             header[Field::Depth],
         ] = self.size.map(|side| side as u32);
+        [header[Field::ReportedHeight], header[Field::ReportedDepth]] =
+            self.reported().map(|side| side as u32);
         header[Field::FirstLayer] = self.first_layer as u32;
         header[Field::Levels] = self.levels.len().max(1) as u32;
         header[Field::ElementShift] = texels.element_bytes().ilog2();

@@ -1,7 +1,7 @@
 //! The part of a texture's header that says how it is sampled.
 
 use cuda_types::*;
-use kernels::texture::{AddressMode, Field, Header, Number, bits_before_rounding, flag, shape};
+use kernels::texture::{AddressMode, Field, GUARD_BITS, Header, Number, flag, shape};
 
 use super::resource::Resource;
 use crate::core::format::Texels;
@@ -65,13 +65,13 @@ pub fn texture_header(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Resul
     let number = as_read(resource.texels, sampler.flags);
     header[Field::Number] = number as u32;
 
-    let is_normalised = sampler.flags & CU_TRSF_NORMALIZED_COORDINATES != 0
-        || resource.is_mipmapped
-        || resource.shapes == shape::CUBE;
+    let may_repeat =
+        sampler.flags & CU_TRSF_NORMALIZED_COORDINATES != 0 || resource.shapes == shape::CUBE;
+    let is_normalised = may_repeat || resource.is_mipmapped;
     let is_seamless = sampler.flags & CU_TRSF_SEAMLESS_CUBEMAP != 0;
     let modes = sampler.addressMode.map(|mode| match mode {
         CUaddress_mode::CU_TR_ADDRESS_MODE_BORDER if !is_seamless => AddressMode::Border,
-        _ if is_seamless || !is_normalised => AddressMode::Clamp,
+        _ if is_seamless || !may_repeat => AddressMode::Clamp,
         CUaddress_mode::CU_TR_ADDRESS_MODE_WRAP => AddressMode::Wrap,
         CUaddress_mode::CU_TR_ADDRESS_MODE_MIRROR => AddressMode::Mirror,
         _ => AddressMode::Clamp,
@@ -156,7 +156,7 @@ fn border_code(texels: Texels, channel: u32, value: f32) -> u32 {
 }
 
 fn normalised(value: f32, bits: u32) -> u32 {
-    let kept = bits_before_rounding(bits);
+    let kept = bits + GUARD_BITS;
     let fixed = (value.clamp(0.0, 1.0) * (1 << kept) as f32) as u64;
     ((fixed * ((1 << bits) - 1) + (1 << (kept - 1)) - 1) >> kept) as u32
 }
