@@ -36,6 +36,9 @@ pub struct Entry {
     pub address: *const (),
 }
 
+// SAFETY: the address is that of a function, and is only handed on.
+unsafe impl Sync for Entry {}
+
 /// Leaves an argument as it is. A type that depends on the default stream has an inherent method
 /// of the same name, which takes precedence.
 pub trait PlainArgument: Sized {

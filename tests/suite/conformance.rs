@@ -21,7 +21,10 @@ macro_rules! areas {
     )*};
 }
 
-areas!("cpu": context copy copy2d copy3d corners device event exports init memory pinned sticky stream);
+areas!("cpu": context copy copy2d copy3d corners device event exports init memory module pinned sticky stream vmm);
+areas!("cpu": graph_update);
+// These copy to format 80 asynchronously.
+areas!("gpu": batch graph pool);
 
 #[test]
 fn whole_kernels() {

@@ -26,6 +26,8 @@ pub struct In<T>(pub(super) *const T);
 pub struct Text(pub(super) *const c_char);
 
 impl<T> Out<T> {
+    pub const NULL: Self = Self(std::ptr::null_mut());
+
     pub fn is_null(self) -> bool {
         self.0.is_null()
     }
@@ -95,7 +97,7 @@ impl<T> Place<T> {
     }
 }
 
-impl<T: Copy> In<T> {
+impl<T> In<T> {
     pub const NULL: Self = Self(std::ptr::null());
 
     /// # Safety
@@ -112,7 +114,9 @@ impl<T: Copy> In<T> {
     pub fn cast<U>(self) -> In<U> {
         In(self.0.cast())
     }
+}
 
+impl<T: Copy> In<T> {
     /// `what` names the argument in the log.
     #[track_caller]
     pub fn read(self, what: &str) -> Result<T> {

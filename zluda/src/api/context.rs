@@ -8,9 +8,11 @@ use kernels::Mailbox;
 use crate::abi::{In, Out};
 use crate::core::context::Context;
 use crate::core::device::Device;
+use crate::core::event::Event;
 use crate::core::handle::Handle;
+use crate::core::memory::pool;
 use crate::core::stream::{GREATEST_PRIORITY, LEAST_PRIORITY};
-use crate::core::thread;
+use crate::core::{capture, thread};
 use crate::error::{Report, Result, known_flags};
 
 type ContextHandle = Handle<Context>;
@@ -151,7 +153,62 @@ pub fn synchronize_current() -> Result {
 }
 
 pub fn synchronize(context: ContextHandle) -> Result {
-    Context::given_or_current(context)?.synchronize()
+    let context = Context::given_or_current(context)?;
+    capture::forbid_in_context(context.id)?;
+    context.synchronize()?;
+    pool::after_wait(None);
+    Ok(())
+}
+
+pub fn record_event(context: ContextHandle, event: Handle<Event>) -> Result {
+    let (context, event) = (context.get()?, event.get()?);
+    ensure!(
+        event.context.id == context.id,
+        INVALID_HANDLE,
+        "the event belongs to another context"
+    );
+    capture::forbid_in_context(context.id)?;
+    context.streams.record(&context, &event)
+}
+
+pub fn wait_for_event(context: ContextHandle, event: Handle<Event>) -> Result {
+    let (context, event) = (context.get()?, event.get()?);
+    capture::forbid_in_context(context.id)?;
+    event
+        .point()?
+        .map_or(Ok(()), |point| context.streams.hold_for(point))
+}
+
+pub fn attach(attached: Out<ContextHandle>, flags: u32) -> Result {
+    let (context, attached) = (Context::current()?, attached.required()?);
+    known_flags(flags, 0u32)?;
+    context.settings.lock().attachments += 1;
+    attached.set(context.handle)
+}
+
+/// The one that matches no `attach` destroys the context.
+pub fn detach(handle: ContextHandle) -> Result {
+    let context = handle.get()?;
+    ensure!(
+        thread::current_context() == Some(handle),
+        INVALID_CONTEXT,
+        "the context is not this thread's"
+    );
+    let mut settings = context.settings.lock();
+    match settings.attachments.checked_sub(1) {
+        Some(left) => settings.attachments = left,
+        None => {
+            drop(settings);
+            destroy(handle)?;
+        }
+    }
+    Ok(())
+}
+
+/// For the calls that concern a profiler, or lines kept in the L2 cache. There never is either, and
+/// without them NVIDIA's do nothing too.
+pub fn check_current() -> Result {
+    Context::current().map(drop)
 }
 
 pub fn flags(flags: Out<u32>) -> Result {
@@ -177,7 +234,8 @@ pub fn id(context: ContextHandle, id: Out<u64>) -> Result {
 }
 
 pub fn api_version(context: ContextHandle, version: Out<u32>) -> Result {
-    Context::given_or_current(context)?;
+    // NVIDIA's runtime asks this to learn whether a primary context is active.
+    Context::given_or_current(context).map_err(|error| error.reported(Report::Never))?;
     version.set(API_VERSION)
 }
 
@@ -209,12 +267,15 @@ pub fn set_limit(limit: CUlimit, value: usize) -> Result {
     match limit {
         CUlimit::CU_LIMIT_STACK_SIZE => context.set_stack_bytes(value)?,
         CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE => context.set_heap_bytes(value.max(SMALLEST_HEAP))?,
-        CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE => ensure!(
-            value <= Mailbox::BYTES,
-            UNSUPPORTED_LIMIT,
-            "the printf buffer is fixed at {} bytes",
-            Mailbox::BYTES
-        ),
+        CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE => {
+            // CUDA may adjust a limit, and programs read back what they got.
+            if value > Mailbox::BYTES {
+                log::warn!(
+                    "the printf buffer stays at {} bytes, not {value}",
+                    Mailbox::BYTES
+                );
+            }
+        }
         CUlimit::CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT => {
             context.settings.lock().pending_launches = value
         }

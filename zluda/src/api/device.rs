@@ -1,14 +1,20 @@
 //! Devices and their primary contexts.
 
-use cuda_types::{CUdevice, CUdevice_P2PAttribute, CUdevice_attribute, CUdevprop, CUuuid};
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use cuda_types::{
+    CUasyncCallback, CUatomicOperation, CUdevice, CUdevice_P2PAttribute, CUdevice_attribute,
+    CUdevprop, CUuuid,
+};
 
 use super::context::check_flags;
-use crate::abi::{Out, Text};
+use crate::abi::{In, Out, Text};
 use crate::core::attributes::{self, COMPUTE_CAPABILITY};
 use crate::core::context::Context;
 use crate::core::device::Device;
 use crate::core::driver;
-use crate::core::handle::Handle;
+use crate::core::handle::{Handle, Object};
 use crate::error::Result;
 
 pub fn count(count: Out<i32>) -> Result {
@@ -178,6 +184,73 @@ pub fn peer_attribute(
     );
     let is_access = attribute == CUdevice_P2PAttribute::CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED;
     value.set((is_access && from.gpu.can_reach(to.gpu)?).into())
+}
+
+/// HIP does not say which atomics a link carries, so none is promised.
+pub fn host_atomics(
+    capabilities: Out<u32>,
+    operations: In<CUatomicOperation>,
+    count: u32,
+    device: CUdevice,
+) -> Result {
+    ensure!(count > 0, INVALID_VALUE, "no operation is asked about");
+    let operations = operations.slice(count as usize, "operations")?;
+    Device::get(device)?;
+    if let Some(unknown) = operations
+        .iter()
+        .find(|operation| operation.0 >= CUatomicOperation::CU_ATOMIC_OPERATION_MAX.0)
+    {
+        bail!(INVALID_VALUE, "there is no atomic operation {}", unknown.0);
+    }
+    capabilities
+        .fill(operations.len(), std::iter::repeat(0))
+        .map(drop)
+}
+
+pub fn peer_atomics(
+    capabilities: Out<u32>,
+    operations: In<CUatomicOperation>,
+    count: u32,
+    device: CUdevice,
+    peer: CUdevice,
+) -> Result {
+    capabilities.required()?;
+    Device::get(peer)?;
+    ensure!(
+        device != peer,
+        INVALID_DEVICE,
+        "device {device} is not its own peer"
+    );
+    host_atomics(capabilities, operations, count, device)
+}
+
+/// A callback for a budget of device memory being exceeded. HIP has no such budget.
+pub struct Notification(CUdevice);
+
+impl Object for Notification {
+    const NAME: &'static str = "notification";
+    const INVALID: cuda_types::CUresult = cuda_types::CUresult::CUDA_ERROR_INVALID_VALUE;
+}
+
+pub fn register_notification(
+    device: CUdevice,
+    callback: CUasyncCallback,
+    _data: *mut c_void,
+    handle: Out<Handle<Notification>>,
+) -> Result {
+    ensure!(callback.is_some(), INVALID_VALUE, "the callback is null");
+    let (handle, device) = (handle.required()?, Device::get(device)?);
+    handle.set(Handle::new(None, Arc::new(Notification(device.ordinal())))?)
+}
+
+pub fn unregister_notification(device: CUdevice, handle: Handle<Notification>) -> Result {
+    let registered = handle.get()?.0;
+    ensure!(
+        registered == device,
+        INVALID_DEVICE,
+        "the notification is for device {registered}"
+    );
+    handle.remove().map(drop)
 }
 
 pub fn retain_primary(context: Out<Handle<Context>>, device: CUdevice) -> Result {

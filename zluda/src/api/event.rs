@@ -6,10 +6,12 @@ use cuda_types::{CUevent_flags, CUevent_record_flags};
 
 use super::stream_arg::StreamArg;
 use crate::abi::Out;
+use crate::core::capture;
 use crate::core::context::Context;
 use crate::core::event::Event;
+use crate::core::graph::Operation;
 use crate::core::handle::Handle;
-use crate::core::work::Work;
+use crate::core::memory::pool;
 use crate::error::{Error, Result, known_flags};
 
 pub fn create(event: Out<Handle<Event>>, flags: u32) -> Result {
@@ -35,24 +37,38 @@ pub fn record(event: Handle<Event>, stream: StreamArg) -> Result {
     record_with(event, stream, 0)
 }
 
-pub fn record_with(event: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
-    let (stream, event) = (stream.get()?, event.get()?);
+#[inline]
+pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
+    let (stream, event) = (stream.get()?, handle.get()?);
     known_flags(flags, CUevent_record_flags::CU_EVENT_RECORD_EXTERNAL.0)?;
-    ensure!(
-        flags == 0,
-        ILLEGAL_STATE,
-        "CU_EVENT_RECORD_EXTERNAL needs a stream that is being captured"
-    );
     ensure!(
         Arc::ptr_eq(&event.context, &stream.context),
         INVALID_HANDLE,
         "the event and the stream belong to different contexts"
     );
-    stream.submit(Work::Record(event))
+    match (flags, capture::is_on(&stream)) {
+        (0, false) => event.record(&stream),
+        (0, true) => capture::record(&stream, &event),
+        (_, true) => capture::add(&stream, Operation::Record(handle, event)),
+        (_, false) => bail!(
+            ILLEGAL_STATE,
+            "CU_EVENT_RECORD_EXTERNAL needs a stream that is being captured"
+        ),
+    }
+}
+
+/// An event about which the host may ask now.
+fn observable(event: Handle<Event>) -> Result<Arc<Event>> {
+    let event = event.get()?;
+    if capture::any() {
+        event.point()?;
+        capture::unsafe_call()?;
+    }
+    Ok(event)
 }
 
 pub fn query(event: Handle<Event>) -> Result {
-    if event.get()?.is_complete()? {
+    if observable(event)?.is_complete()? {
         Ok(())
     } else {
         Err(Error::NOT_READY)
@@ -60,7 +76,9 @@ pub fn query(event: Handle<Event>) -> Result {
 }
 
 pub fn synchronize(event: Handle<Event>) -> Result {
-    event.get()?.synchronize()
+    observable(event)?.synchronize()?;
+    pool::after_wait(None);
+    Ok(())
 }
 
 pub fn elapsed_time(milliseconds: Out<f32>, start: Handle<Event>, end: Handle<Event>) -> Result {

@@ -1,8 +1,9 @@
 //! Memsets.
 
 use super::stream_arg::Ordered;
-use crate::core::fill::Fill;
-use crate::core::work::Work;
+use crate::core::capture;
+use crate::core::fill::Request;
+use crate::core::graph::Operation;
 use crate::error::Result;
 use crate::hip::Pattern;
 
@@ -24,12 +25,22 @@ pub fn plane<O: Ordered>(
     order: O,
 ) -> Result {
     let stream = order.stream()?;
-    if width == 0 || height == 0 {
+    let request = Request {
+        address,
+        pitch,
+        pattern: value.into(),
+        width,
+        height,
+    };
+    if request.is_empty() {
         return Ok(());
     }
-    let fill = Fill::new(address, pitch, value.into(), width, height)?;
+    let fill = request.check()?;
+    if !O::SYNCHRONOUS && capture::is_on(&stream) {
+        return capture::add(&stream, Operation::Fill(request, stream.context.clone()));
+    }
     let waits = O::SYNCHRONOUS && fill.target.synchronous_call_waits();
-    stream.submit(Work::Fill(fill))?;
+    stream.in_order(|queue| fill.run(stream.context.device, queue))?;
     if waits { stream.synchronize() } else { Ok(()) }
 }
 

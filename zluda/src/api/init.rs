@@ -76,14 +76,16 @@ fn look_up(
         flags,
         Flags::CU_GET_PROC_ADDRESS_LEGACY_STREAM.0 | per_thread,
     )?;
-    ensure!(
-        version <= driver::VERSION,
-        INVALID_VALUE,
-        "version {version} is newer than the driver's, {}",
-        driver::VERSION
-    );
-    let symbols = table::entries()
-        .filter(|entry| entry.function.as_bytes() == name.to_bytes() && entry.version != NEVER);
+    if version > driver::VERSION {
+        // Newer bindings ask this at every start.
+        let error = error!(
+            INVALID_VALUE,
+            "version {version} is newer than the driver's, {}",
+            driver::VERSION
+        );
+        return Err(error.reported(Report::Never));
+    }
+    let symbols = table::symbols_of(name.to_bytes()).filter(|entry| entry.version != NEVER);
     let in_form = |form| {
         symbols
             .clone()

@@ -6,12 +6,16 @@ use cuda_macros::DefaultStream;
 use cuda_types::*;
 
 use super::function::resolve;
+use super::hints;
 use super::stream_arg::StreamArg;
 use crate::abi::In;
+use crate::core::capture;
 use crate::core::context::Context;
+use crate::core::graph::{KernelCall, Operation};
 use crate::core::handle::Handle;
+use crate::core::hints::Holder;
 use crate::core::launch::{Function, Launch, Parameters};
-use crate::core::work::Work;
+use crate::core::stream::Stream;
 use crate::error::Result;
 use crate::hip::Shape;
 
@@ -86,7 +90,8 @@ impl Arguments {
     }
 }
 
-/// Checks a launch that is to run in `context`.
+/// Checks a launch. A library's kernel means its function in `context`.
+#[inline]
 pub fn prepare(
     context: &Arc<Context>,
     function: Handle<Function>,
@@ -95,31 +100,63 @@ pub fn prepare(
     cooperative: bool,
 ) -> Result<Launch> {
     let function = resolve(function, || Ok(context.clone()))?;
-    ensure!(
-        Arc::ptr_eq(&function.context, context),
-        INVALID_HANDLE,
-        "{:?} was loaded in another context than the stream's",
-        function.name()
-    );
     let parameters = arguments.pack(function.kernel())?;
     Launch::new(function, shape, parameters, cooperative)
 }
 
-fn submit(
+#[inline]
+fn launch(
     stream: StreamArg,
     function: Handle<Function>,
     shape: Shape,
     arguments: Arguments,
     cooperative: bool,
+    attributes: &[CUlaunchAttribute],
 ) -> Result {
     let stream = stream.get()?;
-    stream.submit(Work::Launch(prepare(
-        &stream.context,
-        function,
-        shape,
-        arguments,
-        cooperative,
-    )?))
+    submit(
+        &stream,
+        prepare(&stream.context, function, shape, arguments, cooperative),
+        attributes,
+    )
+}
+
+/// A launch that has failed its checks spoils a capture, as on NVIDIA.
+#[inline]
+pub fn submit(
+    stream: &Arc<Stream>,
+    launch: Result<Launch>,
+    attributes: &[CUlaunchAttribute],
+) -> Result {
+    let launch = match &launch {
+        Ok(launch) if Arc::ptr_eq(&launch.function.context, &stream.context) => launch,
+        Ok(launch) => bail!(
+            INVALID_HANDLE,
+            "{:?} was loaded in another context than the stream's",
+            launch.function.name()
+        ),
+        Err(error) => return Err(capture::invalidate(stream, error.clone())),
+    };
+    if capture::is_on(stream) {
+        return add_to_capture(stream, launch, attributes);
+    }
+    stream.in_order(|queue| launch.run(queue))
+}
+
+#[cold]
+fn add_to_capture(stream: &Stream, launch: &Launch, attributes: &[CUlaunchAttribute]) -> Result {
+    let mut call = KernelCall::new(launch.clone(), Handle::NULL)?;
+    let priority = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY;
+    call.hints
+        .set(priority, stream.hints.lock().get(priority))?;
+    for attribute in attributes {
+        // SAFETY: the union is a part of the caller's array, and longer than any value.
+        let value = unsafe { In::from_raw((&raw const attribute.value).cast()) };
+        if let Ok(value) = hints::read(Holder::KernelNode, attribute.id, value) {
+            call.hints.set(attribute.id, value)?;
+        }
+    }
+    capture::add(stream, Operation::Kernel(call))
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
@@ -141,7 +178,14 @@ pub fn kernel(
         block: [block_x, block_y, block_z],
         shared_bytes,
     };
-    submit(stream, function, shape, Arguments { each, extra }, false)
+    launch(
+        stream,
+        function,
+        shape,
+        Arguments { each, extra },
+        false,
+        &[],
+    )
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
@@ -162,7 +206,7 @@ pub fn cooperative_kernel(
         block: [block_x, block_y, block_z],
         shared_bytes,
     };
-    submit(
+    launch(
         stream,
         function,
         shape,
@@ -171,6 +215,7 @@ pub fn cooperative_kernel(
             extra: In::NULL,
         },
         true,
+        &[],
     )
 }
 
@@ -195,12 +240,13 @@ pub fn configured_kernel(
         shared_bytes: config.sharedMemBytes,
     };
     let stream = StreamArg::from_pointer(config.hStream).in_form(default);
-    submit(
+    launch(
         stream,
         function,
         shape,
         Arguments { each, extra },
         cooperative,
+        attributes,
     )
 }
 

@@ -7,18 +7,21 @@ use cuda_types::CUmemAttach_flags;
 use crate::abi::Out;
 use crate::core::attributes::PITCH_ALIGNMENT;
 use crate::core::context::Context;
-use crate::core::memory::{self, Allocation, Origin, Residence};
+use crate::core::memory::spare::{self, Kind};
+use crate::core::memory::{self, Access, Allocation, Origin, Residence};
+use crate::core::{capture, driver, graph};
 use crate::error::Result;
 use crate::hip::Memory;
 
 fn allocate_in(context: &Context, bytes: usize, residence: Residence) -> Result<usize> {
+    capture::unsafe_call()?;
     ensure!(bytes > 0, INVALID_VALUE, "the size is 0");
     let allocate = if residence == Residence::Managed {
         Memory::managed
     } else {
         Memory::device
     };
-    let memory = Arc::new(allocate(context.device.gpu, bytes)?);
+    let memory = Arc::new(spare::with_room(|| allocate(context.device.gpu, bytes))?);
     Ok(
         Allocation::new(context, memory, bytes, residence, Origin::Alloc)
             .publish()
@@ -74,49 +77,57 @@ pub fn allocate_managed(address: Out<usize>, bytes: usize, flags: CUmemAttach_fl
 }
 
 pub fn free(address: usize) -> Result {
-    release(address, "cuMemAlloc", |origin| origin == Origin::Alloc)
-}
-
-/// Frees the allocation that starts at `address`, if it is one that `maker` and its kin make.
-#[track_caller]
-pub fn release(address: usize, maker: &str, is_from_maker: impl Fn(Origin) -> bool) -> Result {
+    capture::unsafe_call()?;
     if address == 0 {
         return Ok(());
     }
-    let Some(found) = memory::find(address) else {
-        bail!(INVALID_VALUE, "{address:#x} is not in any live allocation");
-    };
-    let allocation = found.allocation;
-    ensure!(
-        is_from_maker(allocation.origin),
-        INVALID_VALUE,
-        "{address:#x} did not come from {maker}"
-    );
-    ensure!(
-        found.offset == 0,
-        INVALID_VALUE,
-        "{address:#x} is {} bytes into its allocation",
-        found.offset
-    );
+    let allocation = memory::starting_at(address)?;
+    match &allocation.origin {
+        Origin::Alloc => release(&allocation),
+        Origin::Pool(loan) => loan.end(&allocation, None),
+        Origin::Graph => graph::memory::free(address, None),
+        _ => bail!(INVALID_VALUE, "{address:#x} did not come from cuMemAlloc"),
+    }
+}
+
+/// Waits for all work, as CUDA's frees do, and takes the allocation out of the map.
+pub fn release(allocation: &Allocation) -> Result {
     if let Some(context) = allocation.owner.and_then(|owner| owner.find()) {
         context.synchronize()?;
+    }
+    if let (Origin::HostAlloc { .. }, Some(memory)) = (&allocation.origin, allocation.memory()) {
+        // Every context can use pinned memory, and HIP will not be asked to wait for them.
+        let mut others = driver::contexts()
+            .into_iter()
+            .filter(|context| context.as_owner() != allocation.owner);
+        others.try_for_each(|context| context.streams.wait_for_all())?;
+        allocation.withdraw()?;
+        spare::keep(Kind::PINNED, memory, Vec::new());
+        return Ok(());
     }
     allocation.withdraw()
 }
 
 pub fn info(free: Out<usize>, total: Out<usize>) -> Result {
-    let bytes = Context::current()?.device.gpu.free_and_total_bytes()?;
+    let context = Context::current()?;
+    spare::tidy();
+    let bytes = context.device.gpu.free_and_total_bytes()?;
     free.set_if_wanted(bytes.0);
     total.set_if_wanted(bytes.1);
     Ok(())
 }
 
 pub fn address_range(base: Out<usize>, bytes: Out<usize>, address: usize) -> Result {
-    Context::current()?;
+    let context = Context::current()?;
     if base.is_null() && bytes.is_null() {
         return Ok(());
     }
-    let found = memory::find(address);
+    // The device does not know a host pool's memory until it has been given access.
+    let is_known = |allocation: &Allocation| {
+        allocation.residence != Residence::Pinned
+            || allocation.access_of(context.device) != Access::None
+    };
+    let found = memory::find(address).filter(|found| is_known(&found.allocation));
     let found =
         found.ok_or_else(|| error!(NOT_FOUND, "{address:#x} is not in any live allocation"))?;
     base.set_if_wanted(address - found.offset);

@@ -2,22 +2,30 @@
 //! does, which is usually context, result pointers, and then the rest, and calls into `core`.
 
 pub mod array;
+pub mod batch;
+pub mod capture;
 pub mod context;
 pub mod copy;
 pub mod device;
 pub mod event;
 pub mod fill;
 pub mod function;
+pub mod graph;
+pub mod hints;
 pub mod init;
 pub mod jit;
 pub mod launch;
 pub mod library;
 pub mod link;
+pub mod managed;
 pub mod memory;
 pub mod module;
 pub mod pinned;
 pub mod pointer;
+pub mod pool;
+pub mod preset_launch;
 pub mod stream;
 pub mod stream_arg;
 pub mod stream_value;
 pub mod texture;
+pub mod virtual_memory;

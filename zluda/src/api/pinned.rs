@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 
 use super::memory::release;
 use crate::abi::Out;
+use crate::core::capture;
 use crate::core::context::Context;
+use crate::core::memory::spare::{self, Kind};
 use crate::core::memory::{self, Allocation, Found, Origin, Residence};
 use crate::error::{Result, known_flags};
 use crate::hip::Memory;
@@ -24,10 +26,11 @@ pub fn allocate_with(address: Out<usize>, bytes: usize, flags: u32) -> Result {
         flags,
         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED,
     )?;
+    capture::unsafe_call()?;
     if bytes == 0 {
         return address.set(0);
     }
-    let memory = Arc::new(Memory::pinned(context.device.gpu, bytes)?);
+    let memory = spare::obtain(Kind::PINNED, context.device.gpu, bytes)?;
     let origin = Origin::HostAlloc { flags };
     address.set(
         Allocation::new(&context, memory, bytes, Residence::Pinned, origin)
@@ -37,9 +40,21 @@ pub fn allocate_with(address: Out<usize>, bytes: usize, flags: u32) -> Result {
 }
 
 pub fn free(address: usize) -> Result {
-    release(address, "cuMemHostAlloc", |origin| {
-        matches!(origin, Origin::HostAlloc { .. })
-    })
+    capture::unsafe_call()?;
+    if address == 0 {
+        return Ok(());
+    }
+    let allocation = memory::starting_at(address)?;
+    let is_pinned = matches!(allocation.origin, Origin::HostAlloc { .. });
+    ensure!(
+        is_pinned,
+        INVALID_VALUE,
+        "{address:#x} did not come from cuMemHostAlloc"
+    );
+    release(&allocation)?;
+    drop(allocation);
+    spare::tidy();
+    Ok(())
 }
 
 pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
@@ -60,6 +75,7 @@ pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
             "{bytes} bytes at {address:#x} are no range of memory"
         );
     };
+    capture::unsafe_call()?;
     let _alone = REGISTERING.lock();
     if let Some(other) = memory::overlapping(address, end, |_| true) {
         let is_registered = matches!(other.origin, Origin::Registered { .. });
@@ -80,7 +96,12 @@ pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
         INVALID_VALUE,
         "not all of {address:#x} to {end:#x} is mapped"
     );
-    let memory = Memory::registered(context.device.gpu, address, bytes)?;
+    ensure!(
+        !spare::overlaps(address, end),
+        INVALID_VALUE,
+        "the range is pinned memory that has been freed"
+    );
+    let memory = spare::with_room(|| Memory::registered(context.device.gpu, address, bytes))?;
     let base_on_device = memory.address_on_device()?;
     let origin = Origin::Registered {
         flags: flags & reported,
@@ -99,9 +120,15 @@ pub fn unregister(address: usize) -> Result {
         HOST_MEMORY_NOT_REGISTERED,
         "{address:#x} is not registered"
     );
-    release(address, "cuMemHostRegister", |origin| {
-        matches!(origin, Origin::Registered { .. })
-    })
+    capture::unsafe_call()?;
+    let allocation = memory::starting_at(address)?;
+    let is_registered = matches!(allocation.origin, Origin::Registered { .. });
+    ensure!(
+        is_registered,
+        INVALID_VALUE,
+        "{address:#x} did not come from cuMemHostRegister"
+    );
+    release(&allocation)
 }
 
 /// The pinned memory at an address, and the flags that it was made with.

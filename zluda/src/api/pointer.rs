@@ -1,12 +1,12 @@
 //! What a pointer is.
 
 use std::ffi::c_void;
-use std::sync::atomic::Ordering;
 
 use cuda_types::{CUmemorytype, CUpointer_attribute};
 
 use crate::abi::{In, Out};
-use crate::core::memory::{self, Found, Residence};
+use crate::core::context::Context;
+use crate::core::memory::{self, Found, Origin, Residence};
 use crate::error::{Report, Result};
 
 type Attribute = CUpointer_attribute;
@@ -29,9 +29,12 @@ impl Answer {
 /// `None` if that kind of memory has no such attribute.
 fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
     use Answer::{Narrow, Wide};
-    const READ_WRITE: u32 = 3;
     let allocation = &found.allocation;
     let residence = allocation.residence;
+    let range = match &allocation.origin {
+        Origin::Mapped(mapping) => mapping.range,
+        _ => (allocation.base, allocation.bytes),
+    };
     Ok(Some(match attribute {
         Attribute::CU_POINTER_ATTRIBUTE_CONTEXT => {
             Wide(allocation.owner.map_or(0, |owner| owner.bits()))
@@ -45,9 +48,7 @@ fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
             return Ok(None);
         }
         Attribute::CU_POINTER_ATTRIBUTE_HOST_POINTER => Wide(found.host_address()),
-        Attribute::CU_POINTER_ATTRIBUTE_SYNC_MEMOPS => {
-            Narrow(allocation.sync_memops.load(Ordering::Relaxed).into())
-        }
+        Attribute::CU_POINTER_ATTRIBUTE_SYNC_MEMOPS => Narrow(allocation.sync_memops().into()),
         Attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID
         | Attribute::CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID => Wide(allocation.id as usize),
         Attribute::CU_POINTER_ATTRIBUTE_IS_MANAGED => {
@@ -56,12 +57,19 @@ fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
         Attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => {
             Narrow(allocation.device.ordinal() as u32)
         }
-        Attribute::CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
-        | Attribute::CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR => Wide(allocation.base),
-        Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE
-        | Attribute::CU_POINTER_ATTRIBUTE_MAPPING_SIZE => Wide(allocation.bytes),
+        Attribute::CU_POINTER_ATTRIBUTE_RANGE_START_ADDR => Wide(range.0),
+        Attribute::CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR => Wide(allocation.base),
+        Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE => Wide(range.1),
+        Attribute::CU_POINTER_ATTRIBUTE_MAPPING_SIZE => Wide(allocation.bytes),
         Attribute::CU_POINTER_ATTRIBUTE_MAPPED => Narrow(1),
-        Attribute::CU_POINTER_ATTRIBUTE_ACCESS_FLAGS => Narrow(READ_WRITE),
+        Attribute::CU_POINTER_ATTRIBUTE_ACCESS_FLAGS => {
+            let device = Context::current().map_or(allocation.device, |context| context.device);
+            Narrow(allocation.access_of(device) as u32)
+        }
+        Attribute::CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => Wide(match &allocation.origin {
+            Origin::Pool(loan) => loan.pool.handle.bits(),
+            _ => 0,
+        }),
         _ => return blank(attribute),
     }))
 }
@@ -142,9 +150,6 @@ pub fn set_attribute(value: In<u32>, attribute: Attribute, address: usize) -> Re
     let found = memory::find(address);
     let found =
         found.ok_or_else(|| error!(INVALID_VALUE, "{address:#x} is not in any live allocation"))?;
-    found
-        .allocation
-        .sync_memops
-        .store(value != 0, Ordering::Relaxed);
+    found.allocation.set_sync_memops(value != 0);
     Ok(())
 }

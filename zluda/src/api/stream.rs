@@ -4,16 +4,19 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use cuda_types::{
-    CUdevice, CUevent_wait_flags, CUhostFn, CUresult, CUstream_flags, CUstreamCallback,
+    CUdevice, CUevent_wait_flags, CUhostFn, CUlaunchAttributeID, CUstream_flags, CUstreamCallback,
 };
 
 use super::stream_arg::StreamArg;
 use crate::abi::Out;
+use crate::core::capture;
 use crate::core::context::Context;
 use crate::core::event::Event;
+use crate::core::graph::Operation;
 use crate::core::handle::Handle;
+use crate::core::memory::pool;
 use crate::core::stream::{Kind, LEAST_PRIORITY, Stream};
-use crate::core::work::{HostCall, Work};
+use crate::core::work::{self, HostCall};
 use crate::error::{Error, Result, known_flags};
 
 const NON_BLOCKING: u32 = CUstream_flags::CU_STREAM_NON_BLOCKING.0;
@@ -37,12 +40,23 @@ pub fn create_with_priority(stream: Out<Handle<Stream>>, flags: u32, priority: i
 }
 
 pub fn destroy(stream: Handle<Stream>) -> Result {
-    stream.remove()?.retire();
+    let stream = stream.remove()?;
+    capture::abandon(|other| other.id == stream.id);
+    stream.retire();
     Ok(())
 }
 
+/// A stream about which the host may ask now.
+#[inline]
+fn observable(stream: StreamArg) -> Result<Arc<Stream>> {
+    let stream = stream.get()?;
+    capture::forbid(&stream)?;
+    capture::unsafe_call()?;
+    Ok(stream)
+}
+
 pub fn query(stream: StreamArg) -> Result {
-    if stream.get()?.is_idle()? {
+    if observable(stream)?.is_idle()? {
         Ok(())
     } else {
         Err(Error::NOT_READY)
@@ -50,7 +64,10 @@ pub fn query(stream: StreamArg) -> Result {
 }
 
 pub fn synchronize(stream: StreamArg) -> Result {
-    stream.get()?.synchronize()
+    let stream = observable(stream)?;
+    stream.synchronize()?;
+    pool::after_wait((stream.kind != Kind::Legacy).then_some(stream.id));
+    Ok(())
 }
 
 pub fn flags(stream: StreamArg, flags: Out<u32>) -> Result {
@@ -62,7 +79,13 @@ pub fn flags(stream: StreamArg, flags: Out<u32>) -> Result {
 }
 
 pub fn priority(stream: StreamArg, priority: Out<i32>) -> Result {
-    priority.set(stream.get()?.priority)
+    priority.set(
+        stream
+            .get()?
+            .hints
+            .lock()
+            .number(CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY),
+    )
 }
 
 pub fn id(stream: StreamArg, id: Out<u64>) -> Result {
@@ -88,31 +111,41 @@ pub fn device(stream: StreamArg, device: Out<CUdevice>) -> Result {
     device.set(stream.get()?.context.device.ordinal())
 }
 
-pub fn wait_for_event(stream: StreamArg, event: Handle<Event>, flags: u32) -> Result {
-    let (stream, event) = (stream.get()?, event.get()?);
+pub fn wait_for_event(stream: StreamArg, handle: Handle<Event>, flags: u32) -> Result {
+    let (stream, event) = (stream.get()?, handle.get()?);
     known_flags(flags, CUevent_wait_flags::CU_EVENT_WAIT_EXTERNAL.0)?;
-    ensure!(
-        flags == 0,
-        ILLEGAL_STATE,
-        "CU_EVENT_WAIT_EXTERNAL needs a stream that is being captured"
-    );
-    stream.submit(Work::Wait(event))
-}
-
-/// CUDA skips a host function once its context has a fault.
-pub fn host_call(function: CUhostFn, data: *mut c_void) -> Result<HostCall> {
-    let function = function.ok_or_else(|| error!(INVALID_VALUE, "the host function is null"))?;
-    let data = data as usize;
-    Ok(Arc::new(move |status| {
-        if status == CUresult::CUDA_SUCCESS {
-            // SAFETY: the program gave this function and this argument for just this.
-            unsafe { function(data as *mut c_void) };
+    if flags != 0 {
+        ensure!(
+            capture::is_on(&stream),
+            ILLEGAL_STATE,
+            "CU_EVENT_WAIT_EXTERNAL needs a stream that is being captured"
+        );
+        return capture::add(&stream, Operation::Wait(handle, event));
+    }
+    if capture::any()
+        && let Some(snapshot) = event.captured()
+    {
+        return capture::join(&stream, &snapshot);
+    }
+    match (event.point()?, capture::is_on(&stream)) {
+        (point, false) => stream.wait_for(point),
+        (None, true) => Ok(()),
+        (Some(_), true) => {
+            let error = error!(
+                STREAM_CAPTURE_ISOLATION,
+                "the event was recorded outside the capture"
+            );
+            Err(capture::invalidate(&stream, error))
         }
-    }))
+    }
 }
 
 pub fn launch_host_function(stream: StreamArg, function: CUhostFn, data: *mut c_void) -> Result {
-    stream.get()?.submit(Work::Host(host_call(function, data)?))
+    let (stream, call) = (stream.get()?, HostCall::new(function, data)?);
+    if capture::is_on(&stream) {
+        return capture::add(&stream, Operation::Host(call));
+    }
+    stream.in_order(|queue| call.run(&stream.context, queue))
 }
 
 pub fn add_callback(
@@ -126,5 +159,5 @@ pub fn add_callback(
     let callback = callback.ok_or_else(|| error!(INVALID_VALUE, "the callback is null"))?;
     // SAFETY: the program gave this function and these arguments for just this.
     let call = move |status| unsafe { callback(stream.to_pointer(), status, data as *mut c_void) };
-    resolved.submit(Work::Host(Arc::new(call)))
+    resolved.in_order(|queue| work::call_back(&resolved.context, queue, call))
 }

@@ -6,6 +6,7 @@ use super::device::Device;
 use super::launch::{DEFAULT_SHARED_BYTES, MAX_BLOCK, MAX_GRID, MAX_THREADS};
 use super::texture::limits;
 use crate::error::Result;
+use crate::os;
 
 /// 8.6 is the capability for which NVIDIA's run-time compilers emit plain PTX.
 pub const COMPUTE_CAPABILITY: [i32; 2] = [8, 6];
@@ -70,9 +71,16 @@ pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
         SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO => 32,
         MEM_SYNC_DOMAIN_COUNT => 1,
         NUMA_ID => -1,
+        // With more nodes than one, nothing says which is nearest.
+        HOST_NUMA_ID => if os::has_memory_node(1) { -1 } else { 0 },
+        HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED | HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED => {
+            i32::from(os::HAS_SHARED_PAGES && hip.canUseHostPointerForRegisteredMem != 0)
+        },
 
         MAX_PITCH => clamp(hip.memPitch),
 
+        MEMORY_POOLS_SUPPORTED | HOST_MEMORY_POOLS_SUPPORTED | HOST_NUMA_MEMORY_POOLS_SUPPORTED => 1,
+        VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED => device.gpu.has_virtual_memory().into(),
         GPU_OVERLAP | CONCURRENT_KERNELS | STREAM_PRIORITIES_SUPPORTED => 1,
         UNIFIED_ADDRESSING | CAN_MAP_HOST_MEMORY | HOST_REGISTER_SUPPORTED | MANAGED_MEMORY => 1,
         GLOBAL_L1_CACHE_SUPPORTED | LOCAL_L1_CACHE_SUPPORTED => 1,

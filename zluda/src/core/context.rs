@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::device::{DEFAULT_STACK_BYTES, Device};
 use super::handle::{self, Handle, Object, Owner};
 use super::stream::Streams;
-use super::{memory, new_id, thread};
+use super::{capture, driver, memory, new_id, thread};
 use crate::error::Result;
 use crate::hip::Memory;
 use crate::os;
@@ -37,6 +37,8 @@ pub trait Attachment: Any + Send + Sync {
 
 pub struct Settings {
     pub flags: u32,
+    /// How many more times `cuCtxAttach` has been called than `cuCtxDetach`.
+    pub attachments: usize,
     pub stack_bytes: usize,
     pub heap_bytes: usize,
     /// Hints that a Radeon has no use for. Programs read them back.
@@ -54,12 +56,14 @@ impl Object for Context {
 
 impl Context {
     pub fn new(handle: Handle<Self>, device: &'static Device, flags: u32) -> Self {
+        device.contexts.lock().push(handle);
         Self {
             handle,
             id: new_id(),
             device,
             settings: Mutex::new(Settings {
                 flags,
+                attachments: 0,
                 stack_bytes: DEFAULT_STACK_BYTES,
                 heap_bytes: 8 << 20,
                 pending_launches: 2048,
@@ -158,7 +162,16 @@ impl Context {
         forget();
         handle::remove_owned_by(self.handle);
         memory::remove_owned_by(self.handle);
+        capture::abandon(|stream| stream.context.id == self.id);
         self.streams.clear();
+        self.device
+            .contexts
+            .lock()
+            .retain(|other| *other != self.handle);
+        memory::pool::after_wait(None);
+        if driver::contexts().is_empty() {
+            memory::spare::release_all();
+        }
         Ok(())
     }
 
@@ -169,7 +182,7 @@ impl Context {
         if let Some((_, memory)) = self.mailbox.get() {
             return Ok(memory.address());
         }
-        let memory = Memory::pinned(self.device.gpu, Mailbox::BYTES)?;
+        let memory = memory::spare::with_room(|| Memory::pinned(self.device.gpu, Mailbox::BYTES))?;
         let address = memory.address();
         // SAFETY: the memory is new, coherent, page-aligned, that long, and kept beside the mailbox.
         let mailbox = unsafe {
@@ -187,7 +200,7 @@ impl Context {
             Some(heap) => heap,
             none => {
                 let bytes = self.settings.lock().heap_bytes;
-                let memory = Memory::device(self.device.gpu, bytes)?;
+                let memory = memory::spare::with_room(|| Memory::device(self.device.gpu, bytes))?;
                 zero(memory.address(), bytes)?;
                 none.insert((memory, bytes))
             }

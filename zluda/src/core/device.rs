@@ -28,6 +28,7 @@ pub struct Device {
     pub scratch: ScratchPool,
     /// Always the same, though it names a context only while that is active.
     pub primary_handle: Handle<Context>,
+    pub contexts: Mutex<Vec<Handle<Context>>>,
     primary: Mutex<Primary>,
     stack_bytes: Mutex<usize>,
     /// By priority and age.
@@ -73,6 +74,7 @@ impl Device {
             staging: ScratchPool::pinned(),
             scratch: ScratchPool::device(),
             primary_handle: Handle::reserve(None)?,
+            contexts: Mutex::default(),
             primary: Mutex::default(),
             stack_bytes: Mutex::new(DEFAULT_STACK_BYTES),
             idle_queues: Mutex::default(),

@@ -1,13 +1,15 @@
 //! The driver's life in a process: not started, running, inherited by a fork, or past exit.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use hip_sys::Rocm;
 use kernels::Compiler;
 
+use super::context::Context;
 use super::device::Device;
 use super::format::PackedFormats;
+use super::memory::spare;
 use super::thread;
 use crate::error::{Error, Report, Result};
 use crate::{hip, os};
@@ -26,6 +28,8 @@ static DRIVER: OnceLock<Result<Driver>> = OnceLock::new();
 pub struct Driver {
     pub devices: Vec<Device>,
     pub packed_formats: PackedFormats,
+    /// The most freed pinned memory to keep for reuse.
+    pub pinned_budget: usize,
     compiler: Option<Compiler>,
 }
 
@@ -61,6 +65,18 @@ pub fn get() -> Result<&'static Driver> {
     driver.ok_or_else(|| error!(NOT_INITIALIZED, "cuInit has not succeeded"))
 }
 
+/// The contexts of every device.
+pub fn contexts() -> Vec<Arc<Context>> {
+    let devices = get().into_iter().flat_map(|driver| &driver.devices);
+    let handles = devices.flat_map(|device| device.contexts.lock().clone());
+    handles.filter_map(|handle| handle.find()).collect()
+}
+
+/// Whether no stream has work, so that HIP would free memory without waiting.
+pub fn is_idle() -> bool {
+    contexts().iter().all(|context| context.streams.are_idle())
+}
+
 impl Driver {
     fn new() -> Result<Self> {
         extern "C" fn forked() {
@@ -71,6 +87,7 @@ impl Driver {
         }
 
         let packed_formats = PackedFormats::from_environment()?;
+        let pinned_budget = spare::budget_from_environment()?;
         let rocm = Rocm::find().map_err(|cause| error!(NO_DEVICE, "{cause}"))?;
         let devices = hip::start(&rocm)?.into_iter().map(Device::new);
         let devices = devices.collect::<Result<_>>()?;
@@ -80,6 +97,7 @@ impl Driver {
         Ok(Self {
             devices,
             packed_formats,
+            pinned_budget,
             compiler: os::compile_child().map(|child| Compiler::new(rocm.comgr_library(), child)),
         })
     }

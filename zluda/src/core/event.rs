@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::capture::Snapshot;
 use super::context::Context;
 use super::handle::Object;
+use super::stream::{Point, Stream};
 use crate::error::{Error, Result};
 use crate::hip::{Marker, Queue};
 
@@ -14,8 +16,14 @@ pub struct Event {
     timed: bool,
     /// Whether a waiting thread sleeps from the start.
     blocking: bool,
-    /// Waiters share it, so a new record does not change what they wait for.
-    last_record: Mutex<Option<Arc<Marker>>>,
+    last: Mutex<Record>,
+}
+
+enum Record {
+    Never,
+    /// Waiters share the marker, so a new record does not change what they wait for.
+    At(Point),
+    Captured(Snapshot),
 }
 
 impl Object for Event {
@@ -28,39 +36,86 @@ impl Event {
             context,
             timed,
             blocking,
-            last_record: Mutex::default(),
+            last: Mutex::new(Record::Never),
         }
     }
 
-    fn marker(&self) -> Option<Arc<Marker>> {
-        self.last_record.lock().clone()
+    /// The last record, if there is one.
+    #[inline]
+    pub fn point(&self) -> Result<Option<Point>> {
+        match &*self.last.lock() {
+            Record::Never => Ok(None),
+            Record::At(point) => Ok(Some(point.clone())),
+            Record::Captured(snapshot) => Err(snapshot.refuse_use()),
+        }
     }
 
-    pub fn record(&self, queue: Queue) -> Result {
-        let mut last = self.last_record.lock();
-        match last.as_mut().and_then(Arc::get_mut) {
-            Some(unshared) => unshared.move_to_end_of(queue)?,
-            None => *last = Some(Arc::new(Marker::at_end_of(queue, self.timed)?)),
+    pub fn captured(&self) -> Option<Snapshot> {
+        match &*self.last.lock() {
+            Record::Captured(snapshot) => Some(snapshot.clone()),
+            _ => None,
         }
+    }
+
+    pub fn set_captured(&self, snapshot: Snapshot) {
+        *self.last.lock() = Record::Captured(snapshot);
+    }
+
+    /// On an idle stream, an event without a time is complete at once and needs no HIP call.
+    #[inline]
+    pub fn record(&self, stream: &Arc<Stream>) -> Result {
+        let (serial, is_pending) = stream.position()?;
+        match (self.timed, is_pending) {
+            (true, _) => stream.in_order(|queue| self.mark(queue, stream.id, serial)),
+            (false, true) => self.mark(stream.queue(), stream.id, serial),
+            (false, false) => {
+                *self.last.lock() = Record::At(Point {
+                    stream: stream.id,
+                    serial,
+                    marker: None,
+                });
+                Ok(())
+            }
+        }
+    }
+
+    /// Records it on a queue that is no stream's own.
+    pub fn record_on(&self, queue: Queue) -> Result {
+        self.mark(queue, 0, 0)
+    }
+
+    #[inline]
+    fn mark(&self, queue: Queue, stream: u64, serial: u64) -> Result {
+        let mut last = self.last.lock();
+        if let Record::At(point) = &mut *last
+            && let Some(unshared) = point.marker.as_mut().and_then(Arc::get_mut)
+        {
+            (point.stream, point.serial) = (stream, serial);
+            return unshared.move_to_end_of(queue);
+        }
+        let marker = Some(Arc::new(Marker::at_end_of(queue, self.timed)?));
+        *last = Record::At(Point {
+            stream,
+            serial,
+            marker,
+        });
         Ok(())
     }
 
-    /// Makes `queue` wait for the last record, if there is one.
-    pub fn hold(&self, queue: Queue) -> Result {
-        self.marker()
-            .map_or(Ok(()), |marker| queue.wait_for(&marker))
+    fn marker(&self) -> Result<Option<Arc<Marker>>> {
+        Ok(self.point()?.and_then(|point| point.marker))
     }
 
     pub fn is_complete(&self) -> Result<bool> {
         let complete = self
-            .marker()
+            .marker()?
             .map_or(Ok(true), |marker| marker.is_reached())?;
         self.context.check()?;
         Ok(complete)
     }
 
     pub fn synchronize(&self) -> Result {
-        if let Some(marker) = self.marker() {
+        if let Some(marker) = self.marker()? {
             marker.wait(!self.blocking)?;
         }
         self.context.after_wait()
@@ -78,7 +133,7 @@ impl Event {
             INVALID_HANDLE,
             "an event was made with CU_EVENT_DISABLE_TIMING"
         );
-        let (Some(from), Some(to)) = (self.marker(), end.marker()) else {
+        let (Some(from), Some(to)) = (self.marker()?, end.marker()?) else {
             bail!(INVALID_HANDLE, "an event has not been recorded");
         };
         if !from.is_reached()? || !to.is_reached()? {

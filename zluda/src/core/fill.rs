@@ -13,15 +13,30 @@ pub struct Fill {
     extent: Extent,
 }
 
-impl Fill {
-    /// `width` counts elements. Neither it nor `height` is 0.
-    pub fn new(
-        address: usize,
-        pitch: usize,
-        pattern: Pattern,
-        width: usize,
-        height: usize,
-    ) -> Result<Self> {
+/// A memset as the caller described it. `width` counts elements.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub address: usize,
+    pub pitch: usize,
+    pub pattern: Pattern,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Request {
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    pub fn check(self) -> Result<Fill> {
+        ensure!(!self.is_empty(), INVALID_VALUE, "the memset is empty");
+        let Self {
+            address,
+            pitch,
+            pattern,
+            width,
+            height,
+        } = self;
         let element = pattern.bytes();
         let Some(row_bytes) = width.checked_mul(element) else {
             bail!(INVALID_VALUE, "{width} elements overflow the address space");
@@ -46,20 +61,26 @@ impl Fill {
             Extent::plane(row_bytes, height),
         );
         let target = Linear::new(address, Claim::Device, layout, extent, "destination")?;
-        Ok(Self {
+        target.check_writable()?;
+        Ok(Fill {
             target,
             pattern,
             extent,
         })
     }
+}
 
+impl Fill {
     pub fn run(&self, device: &Device, queue: Queue) -> Result {
         let Self {
             target,
             pattern,
             extent,
         } = self;
-        if target.residence == Residence::Device && target.is_contiguous(*extent) {
+        if target.residence == Residence::Device
+            && target.is_contiguous(*extent)
+            && target.seam(*extent).is_none()
+        {
             return queue.fill(target.address(), *pattern, extent.bytes());
         }
         // HIP's 2D fill takes only bytes, and its fill of host memory waits (see *no host blits*).

@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
+use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::context::Context;
@@ -30,8 +31,17 @@ pub struct Function {
     pub max_dynamic_shared_bytes: AtomicUsize,
     /// A hint that a Radeon has no use for. Programs read it back.
     pub carve_out: AtomicI32,
+    /// What `cuLaunch` and `cuLaunchGrid` use.
+    pub preset: Mutex<Preset>,
     module: Weak<Module>,
     code: OnceLock<hip::Function>,
+}
+
+#[derive(Clone, Default)]
+pub struct Preset {
+    pub block: Option<[u32; 3]>,
+    pub shared_bytes: u32,
+    pub parameters: Vec<u8>,
 }
 
 impl Object for Function {
@@ -51,6 +61,7 @@ impl Function {
                 .saturating_sub(static_shared_bytes)
                 .into(),
             carve_out: AtomicI32::new(-1),
+            preset: Mutex::default(),
             module: Arc::downgrade(module),
             code: OnceLock::new(),
         }
@@ -107,7 +118,7 @@ impl Function {
         Ok(())
     }
 
-    fn check_shape(&self, shape: Shape) -> Result {
+    pub fn check_shape(&self, shape: Shape) -> Result {
         let Shape {
             grid,
             block,
@@ -168,10 +179,10 @@ fn threads_in(block: [u32; 3]) -> u64 {
 /// A launch that has passed every check.
 #[derive(Clone)]
 pub struct Launch {
-    function: Arc<Function>,
-    shape: Shape,
+    pub function: Arc<Function>,
+    pub shape: Shape,
+    pub cooperative: bool,
     parameters: Parameters,
-    cooperative: bool,
 }
 
 impl Launch {
@@ -193,6 +204,11 @@ impl Launch {
         })
     }
 
+    pub fn parameters(&self) -> &[u8] {
+        &self.parameters
+    }
+
+    #[inline]
     pub fn run(&self, queue: Queue) -> Result {
         let code = self.function.load()?;
         // SAFETY: `new` gave the parameters their size, and the kernel takes them as one argument.

@@ -3,6 +3,7 @@
 
 pub mod array;
 pub mod attributes;
+pub mod capture;
 pub mod context;
 pub mod copy;
 pub mod device;
@@ -10,7 +11,9 @@ pub mod driver;
 pub mod event;
 pub mod fill;
 pub mod format;
+pub mod graph;
 pub mod handle;
+pub mod hints;
 pub mod launch;
 pub mod library;
 pub mod memory;

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use parking_lot::Mutex;
 
+use super::memory::spare;
 use crate::error::Result;
 use crate::hip::{Marker, Memory, Queue};
 
@@ -19,7 +20,6 @@ const BUDGET_BYTES: usize = 64 << 20;
 const PROBES: usize = 8;
 
 pub struct ScratchPool {
-    /// The host fills pinned buffers at once, so stream order does not protect them.
     pinned: bool,
     state: Mutex<State>,
 }
@@ -60,15 +60,16 @@ impl ScratchPool {
         }
     }
 
-    /// At least `bytes`, for work on `queue`.
-    pub fn lend(&self, bytes: usize, queue: Queue) -> Result<Scratch<'_>> {
+    /// At least `bytes`, for work on `queue`. Unless only that queue's work touches it, `in_order`,
+    /// its last use must be over.
+    pub fn lend(&self, bytes: usize, queue: Queue, in_order: bool) -> Result<Scratch<'_>> {
         let bytes = bytes.max(SMALLEST_BYTES).next_power_of_two();
-        let mut buffer = self.reusable(bytes, queue, PROBES);
+        let mut buffer = self.reusable(bytes, queue, in_order, PROBES);
         if buffer.is_none() && self.state.lock().total_bytes + bytes > BUDGET_BYTES {
-            buffer = self.reusable(bytes, queue, usize::MAX);
+            buffer = self.reusable(bytes, queue, in_order, usize::MAX);
             if buffer.is_none() && self.has_buffer_on(bytes, queue) {
                 queue.synchronize()?;
-                buffer = self.reusable(bytes, queue, usize::MAX);
+                buffer = self.reusable(bytes, queue, in_order, usize::MAX);
             }
         }
         let buffer = buffer.map_or_else(|| self.make(bytes, queue), Ok)?;
@@ -80,12 +81,18 @@ impl ScratchPool {
         })
     }
 
-    fn reusable(&self, bytes: usize, queue: Queue, probes: usize) -> Option<Buffer> {
+    fn reusable(
+        &self,
+        bytes: usize,
+        queue: Queue,
+        in_order: bool,
+        probes: usize,
+    ) -> Option<Buffer> {
         let mut state = self.state.lock();
         let buffers = state.returned.get_mut(&bytes)?;
         for _ in 0..buffers.len().min(probes) {
             let is_free = buffers[0].busy.as_ref().is_none_or(|(user, done)| {
-                (!self.pinned && *user == queue) || done.is_reached().unwrap_or(false)
+                (in_order && *user == queue) || done.is_reached().unwrap_or(false)
             });
             if is_free {
                 return buffers.pop_front();
@@ -107,7 +114,7 @@ impl ScratchPool {
         } else {
             Memory::device
         };
-        let memory = allocate(queue.gpu, bytes)?;
+        let memory = spare::with_room(|| allocate(queue.gpu, bytes))?;
         self.state.lock().total_bytes += bytes;
         Ok(Buffer {
             memory,

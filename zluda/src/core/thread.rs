@@ -5,6 +5,8 @@ use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Weak};
 
+use cuda_types::CUstreamCaptureMode;
+
 use super::context::Context;
 use super::handle::Handle;
 use super::stream::{Kind, Stream};
@@ -26,6 +28,7 @@ const EMPTY: State = State {
 thread_local! {
     // No destructor: it would run before the exit handlers, which still need their context.
     static STATE: ManuallyDrop<RefCell<State>> = const { ManuallyDrop::new(RefCell::new(EMPTY)) };
+    static CAPTURE_MODE: Cell<CUstreamCaptureMode> = const { Cell::new(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL) };
     static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -70,11 +73,24 @@ pub fn stream(context: &Arc<Context>) -> Result<Arc<Stream>> {
     Ok(stream)
 }
 
+/// Differs from that of every other live thread.
+pub fn id() -> usize {
+    CAPTURE_MODE.with(|mode| mode.as_ptr() as usize)
+}
+
+pub fn capture_mode() -> CUstreamCaptureMode {
+    CAPTURE_MODE.get()
+}
+
+pub fn exchange_capture_mode(mode: CUstreamCaptureMode) -> CUstreamCaptureMode {
+    CAPTURE_MODE.replace(mode)
+}
+
 /// Runs one of the program's stream callbacks.
 pub fn run_callback(callback: impl FnOnce()) {
-    IN_CALLBACK.set(true);
+    let outer = IN_CALLBACK.replace(true);
     callback();
-    IN_CALLBACK.set(false);
+    IN_CALLBACK.set(outer);
 }
 
 /// A callback holds up its stream and all other callbacks, so a call from one might never return.

@@ -6,8 +6,8 @@ use kernels::Source;
 
 use super::context::Context;
 use super::device::Device;
-use super::handle::Handle;
-use super::memory::{Allocation, Origin, Residence};
+use super::handle::Owner;
+use super::memory::{Allocation, Origin, Residence, spare};
 use crate::error::Result;
 use crate::hip::Memory;
 
@@ -18,10 +18,20 @@ pub fn place(
     source: &Source,
     shared: Option<&[Arc<Allocation>]>,
 ) -> Result<Vec<Arc<Allocation>>> {
-    let plain = block(context, source, Residence::Device)?;
+    let plain = block(
+        context.device,
+        context.as_owner(),
+        source,
+        Residence::Device,
+    )?;
     let managed = match shared {
         Some(shared) => shared.to_vec(),
-        None => published(block(context, source, Residence::Managed)?),
+        None => published(block(
+            context.device,
+            context.as_owner(),
+            source,
+            Residence::Managed,
+        )?),
     };
     let mut kinds = [published(plain), managed].map(Vec::into_iter);
     let variables = source.interface().variables.iter();
@@ -34,7 +44,12 @@ fn published(variables: Vec<Allocation>) -> Vec<Arc<Allocation>> {
 }
 
 /// The managed variables or the others, as parts of one block of memory.
-fn block(context: &Context, source: &Source, residence: Residence) -> Result<Vec<Allocation>> {
+fn block(
+    device: &'static Device,
+    owner: Owner,
+    source: &Source,
+    residence: Residence,
+) -> Result<Vec<Allocation>> {
     let is_managed = residence == Residence::Managed;
     let variables = source.interface().variables.iter();
     let members = variables.filter(|variable| variable.is_managed == is_managed);
@@ -44,18 +59,19 @@ fn block(context: &Context, source: &Source, residence: Residence) -> Result<Vec
         .flat_map(|variable| [variable.size, variable.alignment]);
     let memory = Arc::new(match sizes.fold(0, usize::saturating_add) {
         0 => return Ok(Vec::new()),
-        bytes if is_managed => Memory::managed(context.device.gpu, bytes)?,
-        bytes => Memory::device(context.device.gpu, bytes)?,
+        bytes if is_managed => spare::with_room(|| Memory::managed(device.gpu, bytes))?,
+        bytes => spare::with_room(|| Memory::device(device.gpu, bytes))?,
     });
     let mut next = memory.address();
     let placed = members.map(|variable| {
-        let mut part = Allocation::new(
-            context,
+        let mut part = Allocation::on_device(
+            device,
             memory.clone(),
             variable.size,
             residence,
             Origin::Variable,
         );
+        part.owner = owner;
         part.base = next.next_multiple_of(variable.alignment);
         part.base_on_device = part.base;
         next = part.base + variable.size.max(1);
@@ -77,10 +93,7 @@ impl Managed {
     pub fn get(&mut self, device: &'static Device, source: &Source) -> Result<&[Arc<Allocation>]> {
         let declared = &source.interface().variables;
         if self.variables.is_empty() && declared.iter().any(|variable| variable.is_managed) {
-            let nobody = Context::new(Handle::NULL, device, 0);
-            let mut parts = block(&nobody, source, Residence::Managed)?;
-            parts.iter_mut().for_each(|part| part.owner = None);
-            self.variables = published(parts);
+            self.variables = published(block(device, None, source, Residence::Managed)?);
             let mut bases = self.variables.iter().map(|part| part.base as u64);
             let addresses: Vec<_> = (declared.iter())
                 .map(|variable| {

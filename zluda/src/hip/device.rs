@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::ffi::c_char;
 
 use cuda_types::CUresult;
-use hip_sys::hip::{hipDeviceProp_tR0600, hipLimit_t};
+use hip_sys::hip::{hipDeviceAttribute_t, hipDeviceProp_tR0600, hipLimit_t};
 
 use crate::error::Result;
 
@@ -23,6 +23,10 @@ impl Gpu {
             SELECTED.set(self.0);
         }
         Ok(())
+    }
+
+    pub(super) fn ordinal_or_host(gpu: Option<Self>) -> i32 {
+        gpu.map_or(-1, |gpu| gpu.0)
     }
 
     pub fn properties(self) -> Result<Properties> {
@@ -50,6 +54,16 @@ impl Gpu {
         self.select()?;
         // SAFETY: takes no pointer.
         unsafe { call!(hipDeviceSetLimit(hipLimit_t::hipLimitStackSize, bytes)) }
+    }
+
+    pub fn has_virtual_memory(self) -> bool {
+        let (mut answer, question) = (
+            0,
+            hipDeviceAttribute_t::hipDeviceAttributeVirtualMemoryManagementSupported,
+        );
+        // SAFETY: the place is valid.
+        unsafe { call!(hipDeviceGetAttribute(&mut answer, question, self.0)) }.is_ok()
+            && answer != 0
     }
 
     pub fn can_reach(self, peer: Self) -> Result<bool> {

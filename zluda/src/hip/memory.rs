@@ -7,6 +7,7 @@ use hip_sys::hip::*;
 
 use super::Gpu;
 use crate::error::Result;
+use crate::os;
 
 /// More than any address space holds. HIP rounds sizes up without looking for overflow.
 const IMPOSSIBLE_BYTES: usize = 1 << 47;
@@ -14,6 +15,7 @@ const IMPOSSIBLE_BYTES: usize = 1 << 47;
 #[derive(Debug)]
 pub struct Memory {
     address: usize,
+    bytes: usize,
     origin: Origin,
 }
 
@@ -41,7 +43,20 @@ impl Memory {
 
     /// Coherent, and mapped on every GPU at its host address.
     pub fn pinned(gpu: Gpu, bytes: usize) -> Result<Self> {
-        let flags = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent;
+        Self::pinned_with(gpu, bytes, 0)
+    }
+
+    pub fn pinned_on_node(gpu: Gpu, bytes: usize, node: u32) -> Result<Self> {
+        // With this flag HIP takes the node from the thread's policy, and fails if it cannot read it.
+        let allocate =
+            |bound| Self::pinned_with(gpu, bytes, if bound { hipHostMallocNumaUser } else { 0 });
+        let memory = os::on_memory_node(node, allocate)?;
+        bind_to_node(memory.address, bytes, node);
+        Ok(memory)
+    }
+
+    fn pinned_with(gpu: Gpu, bytes: usize, flags: u32) -> Result<Self> {
+        let flags = flags | hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent;
         // SAFETY: the place is valid.
         Self::allocate(gpu, bytes, Origin::Pinned, |place| unsafe {
             call!(hipHostMalloc(place, bytes, flags))
@@ -64,22 +79,32 @@ impl Memory {
         origin: Origin,
         call: impl FnOnce(&mut *mut c_void) -> Result,
     ) -> Result<Self> {
-        ensure!(
-            bytes < IMPOSSIBLE_BYTES,
-            OUT_OF_MEMORY,
-            "{bytes} bytes are more than an address space holds"
-        );
+        Self::check_size(bytes)?;
         gpu.select()?;
         let mut pointer = null_mut();
         call(&mut pointer)?;
         Ok(Self {
             address: pointer as usize,
+            bytes,
             origin,
         })
     }
 
     pub fn address(&self) -> usize {
         self.address
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn check_size(bytes: usize) -> Result {
+        ensure!(
+            bytes < IMPOSSIBLE_BYTES,
+            OUT_OF_MEMORY,
+            "{bytes} bytes are more than an address space holds"
+        );
+        Ok(())
     }
 
     /// Where kernels see registered memory, which need not be where the host does.
@@ -103,5 +128,28 @@ impl Drop for Memory {
                 Origin::Registered => call!(hipHostUnregister(pointer)),
             }
         });
+    }
+}
+
+/// The memory works wherever it is, so a container that forbids this gets a warning and no error.
+pub fn bind_to_node(address: usize, bytes: usize, node: u32) {
+    static WARNED: std::sync::Once = std::sync::Once::new();
+    if let Err(cause) = os::bind_to_memory_node(address, bytes, node) {
+        WARNED.call_once(|| log::warn!("cannot bind pinned memory to NUMA node {node}: {cause}"));
+    }
+}
+
+pub type Hint = hipMemoryAdvise;
+
+/// Passes on advice for managed memory. With no GPU, it concerns the host.
+pub fn advise(address: usize, bytes: usize, hint: Hint, gpu: Option<Gpu>) -> Result {
+    // SAFETY: HIP looks the range up.
+    unsafe {
+        call!(hipMemAdvise(
+            address as *const c_void,
+            bytes,
+            hint,
+            Gpu::ordinal_or_host(gpu)
+        ))
     }
 }

@@ -19,6 +19,7 @@ mod memory;
 mod module;
 mod queue;
 mod status;
+mod virtual_memory;
 
 use std::sync::OnceLock;
 
@@ -26,9 +27,10 @@ pub use device::{Gpu, Properties};
 use hip_sys::Rocm;
 use hip_sys::hip::Functions;
 pub use image::*;
-pub use memory::Memory;
+pub use memory::{Hint, Memory, advise, bind_to_node};
 pub use module::{Function, Module, Shape};
 pub use queue::{Comparison, Endpoint, Marker, Pattern, Queue, Word};
+pub use virtual_memory::{AddressRange, Mapping, Pages};
 
 use crate::error::Result;
 

@@ -58,6 +58,15 @@ pub enum Word {
     Wide(u64),
 }
 
+impl Word {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Narrow(_) => 4,
+            Self::Wide(_) => 8,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
 pub enum Comparison {
@@ -96,6 +105,14 @@ impl Queue {
     pub fn wait_for(self, marker: &Marker) -> Result {
         // SAFETY: both handles are live.
         unsafe { call!(hipStreamWaitEvent(self.raw(), marker.raw(), 0)) }
+    }
+
+    /// Holds later work until all that `other` has now is done.
+    pub fn follow(self, other: Self) -> Result {
+        if self == other {
+            return Ok(());
+        }
+        self.wait_for(&Marker::at_end_of(other, false)?)
     }
 
     /// Has HIP's callback thread run `function` in stream order.
@@ -158,6 +175,13 @@ impl Queue {
                 Pattern::Word(value) => call!(hipMemsetD32Async(to, value as i32, count, on)),
             }
         }
+    }
+
+    /// Moves managed memory to a GPU, or with none to the host.
+    pub fn prefetch(self, address: usize, bytes: usize, to: Option<Gpu>) -> Result {
+        let (range, to) = (address as *const c_void, Gpu::ordinal_or_host(to));
+        // SAFETY: HIP looks the range up.
+        unsafe { call!(hipMemPrefetchAsync(range, bytes, to, self.raw())) }
     }
 
     pub fn write_value(self, address: usize, value: Word) -> Result {

@@ -3,4 +3,6 @@
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
-pub use linux::*;
+mod linux_memory;
+#[cfg(target_os = "linux")]
+pub use {linux::*, linux_memory::*};

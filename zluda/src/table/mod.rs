@@ -1,11 +1,14 @@
 //! Every export, with its arguments and its handler. `cuda_macros::driver_api!` explains the lines.
-//! To implement a function, move its line here from `unsupported`.
+//! To implement a function, move its line from `unsupported` to its area.
 
 mod arrays;
+mod graphs;
 mod modules;
+mod pools;
 mod unsupported;
 
 use std::ffi::{c_char, c_void};
+use std::sync::LazyLock;
 
 use cuda_macros::Entry;
 use cuda_types::*;
@@ -24,16 +27,34 @@ use crate::core::stream::Stream;
 
 const FORMAT_80: &str = "format 80 needs REDSHIM_PACKED_FORMATS=gpu";
 const LONG_GRID: &str = "fewer than 2^32 threads along x";
+const NO_ATOMICS: &str = "it reports none, since HIP does not say which a link carries";
+const NO_PROFILER: &str = "there is no profiler to tell";
 const NO_WRAP: &str = "CU_STREAM_WAIT_VALUE_GEQ does not allow for a counter that wraps";
 
-pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
     ENTRIES
         .iter()
         .chain(arrays::ENTRIES)
+        .chain(graphs::ENTRIES)
         .chain(modules::ENTRIES)
+        .chain(pools::ENTRIES)
         .chain(unsupported::ENTRIES)
         .copied()
         .flatten()
+}
+
+/// Each copy of NVIDIA's runtime asks for some 450 functions as it starts.
+pub fn symbols_of(function: &[u8]) -> impl Iterator<Item = &'static Entry> + Clone {
+    static SORTED: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
+        let mut sorted: Vec<_> = entries().collect();
+        sorted.sort_by_key(|entry| entry.function);
+        sorted
+    });
+    let first = SORTED.partition_point(|entry| entry.function.as_bytes() < function);
+    SORTED[first..]
+        .iter()
+        .copied()
+        .take_while(move |entry| entry.function.as_bytes() == function)
 }
 
 cuda_macros::driver_api! {
@@ -69,6 +90,10 @@ cuda_macros::driver_api! {
     cuDevicePrimaryCtxSetFlags @7000 (device: CUdevice, flags: u32) => device::set_inactive_primary_flags;
     cuDevicePrimaryCtxSetFlags _v2 @11000 (device: CUdevice, flags: u32) => device::set_primary_flags;
     cuDevicePrimaryCtxGetState @7000 (device: CUdevice, flags: Out<u32>, active: Out<i32>) => device::primary_state;
+    cuDeviceGetHostAtomicCapabilities @13000 (capabilities: Out<u32>, operations: In<CUatomicOperation>, count: u32, device: CUdevice) => device::host_atomics | NO_ATOMICS;
+    cuDeviceGetP2PAtomicCapabilities @13000 (capabilities: Out<u32>, operations: In<CUatomicOperation>, count: u32, device: CUdevice, peer: CUdevice) => device::peer_atomics | NO_ATOMICS;
+    cuDeviceRegisterAsyncNotification @12040 (device: CUdevice, callback: CUasyncCallback, data: *mut c_void, handle: Out<Handle<device::Notification>>) => device::register_notification | "it is never called, since HIP has no memory budget to exceed";
+    cuDeviceUnregisterAsyncNotification @12040 (device: CUdevice, handle: Handle<device::Notification>) => device::unregister_notification;
 
     // Contexts
     cuCtxCreate _v2 @3020 (context: Out<Handle<Context>>, flags: u32, device: CUdevice) => context::create;
@@ -99,6 +124,13 @@ cuda_macros::driver_api! {
     cuCtxSetSharedMemConfig @4020 (banks: CUsharedconfig) => context::set_shared_banks;
     cuCtxEnablePeerAccess @4000 (peer: Handle<Context>, flags: u32) => context::enable_peer_access;
     cuCtxDisablePeerAccess @4000 (peer: Handle<Context>) => context::disable_peer_access;
+    cuCtxRecordEvent @12050 (context: Handle<Context>, event: Handle<Event>) => context::record_event;
+    cuCtxWaitEvent @12050 (context: Handle<Context>, event: Handle<Event>) => context::wait_for_event;
+    cuCtxAttach @2000 (context: Out<Handle<Context>>, flags: u32) => context::attach;
+    cuCtxDetach @2000 (context: Handle<Context>) => context::detach;
+    cuCtxResetPersistingL2Cache @11000 () => context::check_current | "no lines of the cache ever persist";
+    cuProfilerStart @4000 () => context::check_current | NO_PROFILER;
+    cuProfilerStop @4000 () => context::check_current | NO_PROFILER;
 
     // Memory
     cuMemAlloc _v2 @3020 (address: Out<usize>, bytes: usize) => memory::allocate;
@@ -144,6 +176,10 @@ cuda_macros::driver_api! {
     cuMemcpy3DAsync _v2 @3020 [_ptsz @7000] (copy: In<CUDA_MEMCPY3D>, stream: StreamArg) => copy::described | FORMAT_80;
     cuMemcpy3DPeer @4000 [_ptds @7000] (copy: In<CUDA_MEMCPY3D_PEER>; default) => copy::described;
     cuMemcpy3DPeerAsync @4000 [_ptsz @7000] (copy: In<CUDA_MEMCPY3D_PEER>, stream: StreamArg) => copy::described | FORMAT_80;
+    cuMemcpyBatchAsync @12080 [_ptsz @12080] (dsts: In<usize>, srcs: In<usize>, sizes: In<usize>, count: usize, attributes: In<CUmemcpyAttributes>, starts: In<usize>, attribute_count: usize, failed: Out<usize>, stream: StreamArg) => batch::lines_with_index;
+    cuMemcpyBatchAsync _v2 @13000 [_ptsz @13000] (dsts: In<usize>, srcs: In<usize>, sizes: In<usize>, count: usize, attributes: In<CUmemcpyAttributes>, starts: In<usize>, attribute_count: usize, stream: StreamArg) => batch::lines;
+    cuMemcpy3DBatchAsync @12080 [_ptsz @12080] (count: usize, copies: In<CUDA_MEMCPY3D_BATCH_OP>, failed: Out<usize>, flags: u64, stream: StreamArg) => batch::boxes_with_index | FORMAT_80;
+    cuMemcpy3DBatchAsync _v2 @13000 [_ptsz @13000] (count: usize, copies: In<CUDA_MEMCPY3D_BATCH_OP>, flags: u64, stream: StreamArg) => batch::boxes | FORMAT_80;
 
     // Memsets
     cuMemsetD8 _v2 @3020 [_ptds @7000] (address: usize, value: u8, count: usize; default) => fill::line;
@@ -179,6 +215,10 @@ cuda_macros::driver_api! {
     cuStreamWriteValue64 _v2 @11070 [_ptsz @11070] (stream: StreamArg, address: usize, value: u64, flags: u32) => stream_value::write;
     cuStreamWaitValue32 _v2 @11070 [_ptsz @11070] (stream: StreamArg, address: usize, value: u32, flags: u32) => stream_value::wait | NO_WRAP;
     cuStreamWaitValue64 _v2 @11070 [_ptsz @11070] (stream: StreamArg, address: usize, value: u64, flags: u32) => stream_value::wait | NO_WRAP;
+    cuStreamBatchMemOp _v2 @11070 [_ptsz @11070] (stream: StreamArg, count: u32, list: In<CUstreamBatchMemOpParams>, flags: u32) => stream_value::batch | NO_WRAP;
+    cuStreamGetAttribute @11000 [_ptsz @11000] (stream: StreamArg, id: CUlaunchAttributeID, value: Out<u8>) => hints::of_stream;
+    cuStreamSetAttribute @11000 [_ptsz @11000] (stream: StreamArg, id: CUlaunchAttributeID, value: In<u8>) => hints::set_of_stream | "the attributes are kept and read back, but do not change scheduling";
+    cuStreamCopyAttributes @11000 [_ptsz @11000] (dst: StreamArg, src: StreamArg) => hints::copy_between_streams;
 
     // Events
     cuEventCreate @2000 (event: Out<Handle<Event>>, flags: u32) => event::create;
@@ -209,4 +249,13 @@ cuda_macros::driver_api! {
     cuLaunchKernel @4000 [_ptsz @7000] (function: Handle<Function>, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32, shared_bytes: u32, stream: StreamArg, arguments: In<In<u8>>, extra: In<usize>) => launch::kernel | LONG_GRID;
     cuLaunchKernelEx @11060 [_ptsz @11060] (config: In<CUlaunchConfig>, function: Handle<Function>, arguments: In<In<u8>>, extra: In<usize>; default) => launch::configured_kernel | "no clusters or launch events, and fewer than 2^32 threads along x";
     cuLaunchCooperativeKernel @9000 [_ptsz @9000] (function: Handle<Function>, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32, shared_bytes: u32, stream: StreamArg, arguments: In<In<u8>>) => launch::cooperative_kernel;
+    cuFuncSetBlockShape @2000 (function: Handle<Function>, x: u32, y: u32, z: u32) => preset_launch::set_block;
+    cuFuncSetSharedSize @2000 (function: Handle<Function>, bytes: u32) => preset_launch::set_shared_bytes;
+    cuParamSetSize @2000 (function: Handle<Function>, bytes: u32) => preset_launch::set_parameter_bytes;
+    cuParamSeti @2000 (function: Handle<Function>, offset: u32, value: u32) => preset_launch::set_integer;
+    cuParamSetf @2000 (function: Handle<Function>, offset: u32, value: f32) => preset_launch::set_float;
+    cuParamSetv @2000 (function: Handle<Function>, offset: u32, value: In<u8>, bytes: u32) => preset_launch::set_bytes;
+    cuLaunch @2000 (function: Handle<Function>) => preset_launch::one_block;
+    cuLaunchGrid @2000 (function: Handle<Function>, width: u32, height: u32; default) => preset_launch::grid;
+    cuLaunchGridAsync @2000 (function: Handle<Function>, width: u32, height: u32, stream: StreamArg) => preset_launch::grid;
 }

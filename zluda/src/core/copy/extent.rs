@@ -1,3 +1,4 @@
+use crate::core::memory::mapped::GRANULARITY;
 use crate::core::scratch::PIECE_BYTES;
 
 /// The size of a box: `width` bytes in each of `height` rows of `depth` slices.
@@ -25,6 +26,10 @@ impl Extent {
         self.width == 0 || self.height == 0 || self.depth == 0
     }
 
+    pub fn is_line(self) -> bool {
+        self.height == 1 && self.depth == 1
+    }
+
     /// It cannot overflow once a side has been checked against the extent.
     pub fn bytes(self) -> usize {
         self.width * self.height * self.depth
@@ -32,6 +37,29 @@ impl Extent {
 
     pub fn as_array(self) -> [usize; 3] {
         [self.width, self.height, self.depth]
+    }
+
+    /// Halves the box, or if it is one row cuts that at a seam, of which the first is given. Gives the first part, and the second
+    /// with its origin.
+    pub fn split_near(self, seam: usize) -> (Self, [usize; 3], Self) {
+        let mut size = self.as_array();
+        let axis = size.iter().rposition(|&count| count > 1).unwrap_or(0);
+        let (mut rest, mut origin) = (size, [0; 3]);
+        // Whole granules, so that the depth of the splitting stays logarithmic.
+        let granules = size[0].saturating_sub(seam) / GRANULARITY / 2 * GRANULARITY;
+        origin[axis] = if axis == 0 {
+            seam + granules
+        } else {
+            size[axis] / 2
+        };
+        size[axis] = origin[axis];
+        rest[axis] -= origin[axis];
+        let extent = |[width, height, depth]: [usize; 3]| Self {
+            width,
+            height,
+            depth,
+        };
+        (extent(size), origin, extent(rest))
     }
 
     /// Splits the box into pieces that fit a temporary buffer, each with its origin. The first is

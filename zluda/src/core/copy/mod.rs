@@ -3,12 +3,15 @@
 //! All are one thing, a [`Transfer`] of a box of bytes. `side` checks each end, `route` finds the
 //! steps that HIP can make, and `packed` converts format 80 on the way.
 
+mod deferred;
 mod extent;
 mod packed;
+mod request;
 mod route;
 mod side;
 
 pub use extent::Extent;
+pub use request::{End, Request};
 pub use route::Route;
 pub use side::{Claim, Layout, Linear, Side, Window};
 
@@ -27,7 +30,7 @@ pub struct Transfer {
 
 impl Transfer {
     /// Refuses a copy that cannot outlive its call.
-    pub fn check_asynchronous(&self) -> Result {
+    fn check_asynchronous(&self) -> Result {
         ensure!(
             !packed::needs_conversion(&self.dst, &self.src, self.extent),
             NOT_SUPPORTED,
@@ -46,6 +49,24 @@ impl Transfer {
     /// or when both sides are host memory.
     pub fn run(&self, device: &Device, queue: Queue) -> Result {
         Route { device, queue }.copy(&self.dst, &self.src, self.extent)
+    }
+
+    /// Queues the copy and never waits. Pageable memory must stay until it is done.
+    pub fn run_deferred(&self, device: &Device, queue: Queue) -> Result {
+        deferred::copy(Route { device, queue }, &self.dst, &self.src, self.extent)
+    }
+
+    /// Queues the copy, and is done with a source in host memory when it returns.
+    pub fn run_reading_now(&self, device: &Device, queue: Queue) -> Result {
+        self.run(device, queue)?;
+        match &self.src {
+            Side::Linear(from)
+                if matches!(from.residence, Residence::Pinned | Residence::Managed) =>
+            {
+                queue.synchronize()
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -19,6 +19,11 @@ impl<'a> Route<'a> {
         if packed::is_involved(dst, src) {
             return packed::copy(self, dst, src, extent);
         }
+        if let Some(seam) = dst.seam(extent).or_else(|| src.seam(extent)) {
+            let (first, at, rest) = extent.split_near(seam);
+            self.copy(dst, src, first)?;
+            return self.copy(&dst.at(at), &src.at(at), rest);
+        }
         match (dst, src) {
             (Side::Linear(to), Side::Linear(from))
                 if (to.residence.is_host() && from.residence.is_host())
@@ -64,7 +69,7 @@ impl<'a> Route<'a> {
 
     fn download(self, dst: &Linear, src: &Side, extent: Extent) -> Result {
         let (mut loan, staged) = self.temporary(Residence::Pinned, extent)?;
-        self.copy(&Side::Linear(staged.clone()), src, extent)?;
+        self.copy(&Side::Linear(staged), src, extent)?;
         loan.settle()?;
         dst.copy_on_host(&staged, extent);
         Ok(())
@@ -101,11 +106,29 @@ impl<'a> Route<'a> {
 
     /// A buffer for `extent`. It may be used until the loan is dropped, and by work queued by then.
     pub fn temporary(self, residence: Residence, extent: Extent) -> Result<(Scratch<'a>, Linear)> {
+        self.borrow(residence, extent, residence == Residence::Device)
+    }
+
+    /// A buffer that only the queue's own work will touch, so it may still be busy on that queue.
+    pub(super) fn ordered_temporary(
+        self,
+        residence: Residence,
+        extent: Extent,
+    ) -> Result<(Scratch<'a>, Linear)> {
+        self.borrow(residence, extent, true)
+    }
+
+    fn borrow(
+        self,
+        residence: Residence,
+        extent: Extent,
+        in_order: bool,
+    ) -> Result<(Scratch<'a>, Linear)> {
         let pool = match residence {
             Residence::Device => &self.device.scratch,
             _ => &self.device.staging,
         };
-        let loan = pool.lend(extent.bytes(), self.queue)?;
+        let loan = pool.lend(extent.bytes(), self.queue, in_order)?;
         // SAFETY: the pool's buffers are of that kind, and are never freed.
         let buffer = unsafe { Linear::temporary(loan.address, residence, extent) };
         Ok((loan, buffer))

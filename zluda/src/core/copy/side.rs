@@ -1,11 +1,10 @@
 //! One end of a copy, checked against what is really there.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use super::Extent;
 use crate::core::array::Array;
-use crate::core::memory::{self, Allocation, Residence};
+use crate::core::memory::{self, Access, Allocation, Residence, mapped};
 use crate::error::Result;
 use crate::hip::Endpoint;
 use crate::os;
@@ -34,13 +33,16 @@ pub struct Layout {
 }
 
 /// A box in linear memory. Every byte of the extent that it was made for is valid.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Linear {
     address: usize,
     pitch: usize,
     rows: usize,
     pub residence: Residence,
-    allocation: Option<Arc<Allocation>>,
+    sync_memops: bool,
+    read_only: bool,
+    /// Whether it may span several mappings, which HIP takes one at a time.
+    has_seams: bool,
 }
 
 /// A box in an array.
@@ -55,6 +57,7 @@ pub struct Window {
 
 impl Linear {
     /// `role` names the side in the log.
+    #[inline]
     pub fn new(
         address: usize,
         claim: Claim,
@@ -99,15 +102,26 @@ impl Linear {
                 "the {role}'s size overflows the address space"
             );
         };
-        let (base, allocation) = match memory::find(address) {
+        let found = memory::summary(address);
+        let (base, access) = match found {
+            Some(found) if found.is_mapping => {
+                let access = mapped::access_over(address + start, address + end, found.residence);
+                let Some(access @ (Access::Read | Access::ReadWrite)) = access else {
+                    bail!(
+                        INVALID_VALUE,
+                        "not all of the {role} is mapped and given access by cuMemSetAccess"
+                    );
+                };
+                (address, access)
+            }
             Some(found) => {
-                let (offset, bytes) = (found.offset, found.allocation.bytes);
+                let (offset, bytes) = (address - found.start, found.bytes);
                 ensure!(
                     end <= bytes - offset,
                     INVALID_VALUE,
                     "the {role} needs {end} bytes from offset {offset} of an allocation of {bytes}"
                 );
-                (found.host_address(), Some(found.allocation))
+                (found.base + offset, Access::ReadWrite)
             }
             None => {
                 ensure!(
@@ -116,7 +130,7 @@ impl Linear {
                     "the {role}, {address:#x}, is not in any live allocation"
                 );
                 check_pageable(address + start, address + end, role)?;
-                (address, None)
+                (address, Access::ReadWrite)
             }
         };
         // HIP checks strides even where there is nothing to stride over.
@@ -129,10 +143,10 @@ impl Linear {
             } else {
                 rows
             },
-            residence: allocation
-                .as_ref()
-                .map_or(Residence::Pageable, |a| a.residence),
-            allocation,
+            residence: found.map_or(Residence::Pageable, |found| found.residence),
+            sync_memops: found.is_some_and(|found| found.sync_memops),
+            read_only: access == Access::Read,
+            has_seams: found.is_some_and(|found| found.is_mapping),
         })
     }
 
@@ -146,7 +160,9 @@ impl Linear {
             pitch: extent.width,
             rows: extent.height,
             residence,
-            allocation: None,
+            sync_memops: false,
+            read_only: false,
+            has_seams: false,
         }
     }
 
@@ -158,7 +174,7 @@ impl Linear {
     pub fn at(&self, origin: [usize; 3]) -> Self {
         Self {
             address: self.address_of(origin),
-            ..self.clone()
+            ..*self
         }
     }
 
@@ -178,8 +194,24 @@ impl Linear {
     }
 
     pub fn synchronous_call_waits(&self) -> bool {
-        let asked = |allocation: &Arc<Allocation>| allocation.sync_memops.load(Ordering::Relaxed);
-        self.residence != Residence::Device || self.allocation.as_ref().is_some_and(asked)
+        self.residence != Residence::Device || self.sync_memops
+    }
+
+    pub fn check_writable(&self) -> Result {
+        ensure!(
+            !self.read_only,
+            INVALID_VALUE,
+            "the destination is mapped read-only"
+        );
+        Ok(())
+    }
+
+    /// How many bytes come before the end of a mapping, if the box goes on past it.
+    pub fn seam(&self, extent: Extent) -> Option<usize> {
+        let first = self.has_seams.then(|| memory::summary(self.address))??;
+        let end = self.address_of([extent.width, extent.height - 1, extent.depth - 1]);
+        let seam = first.start + first.bytes;
+        (seam < end).then(|| seam - self.address)
     }
 
     /// Copies on the CPU. Neither box is in device memory.
@@ -212,7 +244,9 @@ fn stride(given: usize, start: usize, count: usize) -> Option<usize> {
 fn check_pageable(start: usize, end: usize, role: &str) -> Result {
     let on_device = |allocation: &Allocation| allocation.residence == Residence::Device;
     ensure!(
-        os::is_mapped(start, end - start) && memory::overlapping(start, end, on_device).is_none(),
+        os::is_mapped(start, end - start)
+            && memory::overlapping(start, end, on_device).is_none()
+            && !mapped::is_reserved(start),
         INVALID_VALUE,
         "the {role}, {start:#x} to {end:#x}, is neither a live allocation nor host memory"
     );
@@ -261,6 +295,13 @@ impl Window {
 }
 
 impl Side {
+    pub(super) fn seam(&self, extent: Extent) -> Option<usize> {
+        match self {
+            Self::Linear(linear) => linear.seam(extent),
+            Self::Array(_) => None,
+        }
+    }
+
     pub(super) fn synchronous_call_waits(&self) -> bool {
         matches!(self, Self::Linear(linear) if linear.synchronous_call_waits())
     }

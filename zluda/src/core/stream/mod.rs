@@ -4,18 +4,24 @@
 //! the legacy stream crashes several calls. So every stream here is a non-blocking queue, and waits
 //! between queues give CUDA's ordering. A wait is queued only if the other side has new work.
 
+mod point;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use cuda_types::CUlaunchAttributeID;
 use parking_lot::{Mutex, RwLock};
+use point::Followed;
+pub use point::Point;
 
 use super::context::Context;
-use super::device::LentQueue;
+use super::device::{Device, LentQueue};
+use super::event::Event;
 use super::handle::Object;
-use super::new_id;
-use super::work::Work;
+use super::hints::Hints;
+use super::{capture, new_id};
 use crate::error::Result;
 use crate::hip::{Marker, Queue};
 
@@ -35,8 +41,13 @@ pub struct Stream {
     pub id: u64,
     pub context: Arc<Context>,
     pub kind: Kind,
-    pub priority: i32,
+    /// With its priority. A later change of that is only read back.
+    pub hints: Mutex<Hints>,
     lent: LentQueue,
+    /// For the branches of the graphs that it launches.
+    side_queues: Mutex<Vec<LentQueue>>,
+    last_point: Mutex<Option<Point>>,
+    followed: Mutex<Followed>,
     /// Counts of operations. While they are equal the stream is idle, and HIP need not be asked.
     submitted: AtomicU64,
     finished: AtomicU64,
@@ -56,6 +67,8 @@ pub struct Streams {
     retired: Mutex<Vec<Arc<Stream>>>,
     /// Blocking streams with work that the legacy stream has not waited for.
     unjoined: Mutex<HashMap<u64, Arc<Stream>>>,
+    /// What the context as a whole has been told to wait for, and so each new stream must.
+    awaited: Mutex<Vec<Point>>,
 }
 
 impl Object for Stream {
@@ -64,14 +77,30 @@ impl Object for Stream {
 
 impl Stream {
     pub fn new(context: &Arc<Context>, kind: Kind, priority: i32) -> Result<Arc<Self>> {
+        let stream = Self::unhindered(context, kind, priority)?;
+        let mut awaited = context.streams.awaited.lock();
+        awaited.retain(|point| !point.is_reached());
+        awaited
+            .iter()
+            .try_for_each(|point| stream.hold_for(point))
+            .inspect_err(|_| stream.retire())?;
+        Ok(stream)
+    }
+
+    fn unhindered(context: &Arc<Context>, kind: Kind, priority: i32) -> Result<Arc<Self>> {
         context.streams.drop_finished_retirees();
         let priority = priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY);
+        let mut hints = Hints::default();
+        hints.set_number(CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY, priority)?;
         let stream = Arc::new(Self {
             id: new_id(),
             context: context.clone(),
             kind,
-            priority,
+            hints: Mutex::new(hints),
             lent: context.device.lend_queue(priority)?,
+            side_queues: Mutex::default(),
+            last_point: Mutex::default(),
+            followed: Mutex::default(),
             submitted: AtomicU64::new(0),
             finished: AtomicU64::new(0),
             legacy_seen: AtomicU64::new(0),
@@ -94,7 +123,7 @@ impl Stream {
 
     /// Runs the driver's own work, ordered with none of the program's, and waits for it.
     pub fn run_apart(context: &Arc<Context>, work: impl FnOnce(Queue) -> Result) -> Result {
-        let stream = Self::new(context, Kind::NonBlocking, GREATEST_PRIORITY)?;
+        let stream = Self::unhindered(context, Kind::NonBlocking, GREATEST_PRIORITY)?;
         let result = stream.in_order(work).and(stream.wait_for_own_work());
         stream.retire();
         result
@@ -109,14 +138,105 @@ impl Stream {
         }
     }
 
-    pub fn submit(self: &Arc<Self>, work: Work) -> Result {
-        self.in_order(|queue| work.run(&self.context, queue))
+    /// For what is not work, and so needs no ordering.
+    pub fn queue(&self) -> Queue {
+        self.lent.queue
+    }
+
+    /// A queue on each of these devices, all different. The first is the stream's own if it can be.
+    pub fn lanes(&self, devices: &[&'static Device]) -> Result<Vec<Queue>> {
+        let (mut sides, mut lanes) = (self.side_queues.lock(), Vec::new());
+        for device in devices {
+            let own = lanes.is_empty().then_some(&self.lent);
+            let mut queues = own.into_iter().chain(sides.iter()).map(|lent| lent.queue);
+            match queues.find(|queue| queue.gpu == device.gpu && !lanes.contains(queue)) {
+                Some(queue) => lanes.push(queue),
+                None => {
+                    let lent = device.lend_queue(LEAST_PRIORITY)?;
+                    lanes.push(lent.queue);
+                    sides.push(lent);
+                }
+            }
+        }
+        Ok(lanes)
+    }
+
+    /// How many operations come before the next, and whether any may not be done.
+    #[inline]
+    pub fn position(self: &Arc<Self>) -> Result<(u64, bool)> {
+        let streams = &self.context.streams;
+        let must_wait = match self.kind {
+            Kind::Legacy => !streams.unjoined.lock().is_empty(),
+            Kind::Blocking => {
+                self.legacy_seen.load(SeqCst) < streams.legacy_operations.load(SeqCst)
+            }
+            Kind::NonBlocking => false,
+        };
+        if must_wait {
+            self.in_order(|_| Ok(()))
+        } else {
+            capture::forbid(self)
+        }?;
+        let submitted = self.submitted.load(SeqCst);
+        Ok((submitted, self.finished.load(SeqCst) < submitted))
+    }
+
+    /// Where its work ends now.
+    pub fn point(self: &Arc<Self>) -> Result<Point> {
+        let (serial, is_pending) = self.position()?;
+        let mut point = Point {
+            stream: self.id,
+            serial,
+            marker: None,
+        };
+        if is_pending {
+            let mut last = self.last_point.lock();
+            point.marker = match last
+                .take()
+                .and_then(|last| Some((last.serial, last.marker?)))
+            {
+                Some((same, marker)) if same == serial => Some(marker),
+                other => Some(Arc::new(
+                    match other.and_then(|(_, marker)| Arc::into_inner(marker)) {
+                        Some(mut unshared) => {
+                            unshared.move_to_end_of(self.queue()).map(|()| unshared)?
+                        }
+                        None => Marker::at_end_of(self.queue(), false)?,
+                    },
+                )),
+            };
+            *last = Some(point.clone());
+        }
+        Ok(point)
+    }
+
+    #[inline]
+    pub fn wait_for(self: &Arc<Self>, point: Option<Point>) -> Result {
+        let Some(point) = point else {
+            return self.position().map(drop);
+        };
+        self.in_order(|queue| point.hold(queue))?;
+        self.followed.lock().add(&point);
+        Ok(())
+    }
+
+    /// Holds this stream alone: a legacy stream takes no others along.
+    fn hold_for(&self, point: &Point) -> Result {
+        point.hold(self.queue())?;
+        self.submitted.fetch_add(1, SeqCst);
+        Ok(())
+    }
+
+    /// Whether it is known to have waited for another stream's point.
+    pub fn follows(&self, point: &Point) -> bool {
+        self.followed.lock().contains(point)
     }
 
     /// Has `operation` put work on the queue, after whatever CUDA orders before it.
     #[inline]
     pub fn in_order(self: &Arc<Self>, operation: impl FnOnce(Queue) -> Result) -> Result {
         let (queue, streams) = (self.lent.queue, &self.context.streams);
+        capture::forbid(self)?;
         queue.gpu.select()?;
         match self.kind {
             Kind::Legacy => self.join_blocking_streams()?,
@@ -168,8 +288,7 @@ impl Stream {
         if other.outstanding().is_none() {
             return Ok(());
         }
-        let end = Marker::at_end_of(other.lent.queue, false)?;
-        self.lent.queue.wait_for(&end)
+        self.queue().follow(other.queue())
     }
 
     /// The count of operations submitted, unless all are known to be done.
@@ -233,9 +352,43 @@ impl Stream {
 }
 
 impl Streams {
+    fn list(&self) -> Vec<Arc<Stream>> {
+        self.all.lock().values().cloned().collect()
+    }
+
+    pub fn are_idle(&self) -> bool {
+        self.list()
+            .iter()
+            .all(|stream| stream.own_work_is_done().unwrap_or(true))
+    }
+
+    /// Records `event` after all the work of `context`, whose streams these are.
+    pub fn record(&self, context: &Arc<Context>, event: &Event) -> Result {
+        let collector = Stream::new(context, Kind::NonBlocking, LEAST_PRIORITY)?;
+        let waits = collector.in_order(|_| {
+            self.list()
+                .iter()
+                .try_for_each(|stream| collector.follow(stream))
+        });
+        let result = waits.and_then(|()| event.record(&collector));
+        collector.retire();
+        result
+    }
+
+    /// Holds all later work, on streams that exist and on those to come.
+    pub fn hold_for(&self, point: Point) -> Result {
+        let mut awaited = self.awaited.lock();
+        self.list()
+            .iter()
+            .try_for_each(|stream| stream.hold_for(&point))?;
+        awaited.retain(|point| !point.is_reached());
+        awaited.push(point);
+        Ok(())
+    }
+
     pub fn wait_for_all(&self) -> Result {
-        let all: Vec<_> = self.all.lock().values().cloned().collect();
-        all.iter()
+        self.list()
+            .iter()
             .try_for_each(|stream| stream.wait_for_own_work())?;
         self.drop_finished_retirees();
         Ok(())
@@ -259,5 +412,6 @@ impl Streams {
         self.all.lock().clear();
         self.retired.lock().clear();
         self.unjoined.lock().clear();
+        self.awaited.lock().clear();
     }
 }

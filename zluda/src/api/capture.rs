@@ -1,0 +1,115 @@
+//! Stream capture.
+
+use cuda_types::{
+    CUgraphEdgeData, CUstreamCaptureMode as Mode, CUstreamCaptureStatus as Status,
+    CUstreamUpdateCaptureDependencies_flags as Flags,
+};
+
+use super::graph::{Nodes, read_dependencies};
+use super::stream_arg::StreamArg;
+use crate::abi::{In, Out};
+use crate::core::capture::{self, Capture};
+use crate::core::graph::{Graph, Node};
+use crate::core::handle::Handle;
+use crate::core::thread;
+use crate::error::{Result, known_flags};
+
+pub fn begin_global(stream: StreamArg) -> Result {
+    begin(stream, Mode::CU_STREAM_CAPTURE_MODE_GLOBAL)
+}
+
+pub fn begin(stream: StreamArg, mode: Mode) -> Result {
+    capture::begin(stream.get()?, mode, None)
+}
+
+pub fn begin_in(
+    stream: StreamArg,
+    graph: Handle<Graph>,
+    after: Nodes,
+    data: In<CUgraphEdgeData>,
+    count: usize,
+    mode: Mode,
+) -> Result {
+    capture::begin(
+        stream.get()?,
+        mode,
+        Some((graph.get()?, read_dependencies(after, data, count)?)),
+    )
+}
+
+pub fn end(stream: StreamArg, graph: Out<Handle<Graph>>) -> Result {
+    let ended = capture::end(&*stream.get()?, !graph.is_null());
+    graph.set_if_wanted(*ended.as_ref().unwrap_or(&Handle::NULL));
+    ended.map(drop)
+}
+
+pub fn exchange_mode(mode: Out<Mode>) -> Result {
+    mode.set(thread::exchange_capture_mode(
+        mode.as_input().read("the mode")?,
+    ))
+}
+
+pub fn status(stream: StreamArg, status: Out<Status>) -> Result {
+    status_and_id(stream, status, Out::NULL)
+}
+
+pub fn status_and_id(stream: StreamArg, status: Out<Status>, id: Out<u64>) -> Result {
+    information(stream, status, id, Out::NULL, Out::NULL, Out::NULL)
+}
+
+pub fn information(
+    stream: StreamArg,
+    status: Out<Status>,
+    id: Out<u64>,
+    graph: Out<Handle<Graph>>,
+    ends: Out<*const Handle<Node>>,
+    count: Out<usize>,
+) -> Result {
+    information_with_data(stream, status, id, graph, ends, Out::NULL, count)
+}
+
+/// The arrays are the stream's own, and good until its next call.
+pub fn information_with_data(
+    stream: StreamArg,
+    status: Out<Status>,
+    id: Out<u64>,
+    graph: Out<Handle<Graph>>,
+    ends: Out<*const Handle<Node>>,
+    data: Out<*const CUgraphEdgeData>,
+    count: Out<usize>,
+) -> Result {
+    let (stream, status) = (stream.get()?, status.required()?);
+    ensure!(
+        data.is_null() || !ends.is_null(),
+        INVALID_VALUE,
+        "edge data is asked for without its nodes"
+    );
+    let found = capture::inspect(&stream, |capture: &Capture, own| {
+        id.set_if_wanted(capture.id);
+        if capture.is_invalid {
+            return Status::CU_STREAM_CAPTURE_STATUS_INVALIDATED;
+        }
+        graph.set_if_wanted(capture.graph.handle);
+        ends.set_if_wanted(own.nodes.as_ptr());
+        data.set_if_wanted(own.data.as_ptr());
+        count.set_if_wanted(own.nodes.len());
+        Status::CU_STREAM_CAPTURE_STATUS_ACTIVE
+    })?;
+    status.set(found.unwrap_or(Status::CU_STREAM_CAPTURE_STATUS_NONE))
+}
+
+pub fn update_ends(stream: StreamArg, nodes: Nodes, count: usize, flags: u32) -> Result {
+    update_ends_with_data(stream, nodes, In::NULL, count, flags)
+}
+
+pub fn update_ends_with_data(
+    stream: StreamArg,
+    nodes: Nodes,
+    data: In<CUgraphEdgeData>,
+    count: usize,
+    flags: u32,
+) -> Result {
+    let stream = stream.get()?;
+    known_flags(flags, Flags::CU_STREAM_SET_CAPTURE_DEPENDENCIES.0)?;
+    capture::update_ends(&stream, &read_dependencies(nodes, data, count)?, flags != 0)
+}

@@ -1,0 +1,183 @@
+//! Instantiating, updating and launching graphs.
+
+use std::sync::Arc;
+
+use cuda_macros::DefaultStream;
+use cuda_types::{
+    CUgraphExecUpdateResult as Update, CUgraphInstantiate_flags as Flags,
+    CUgraphInstantiateResult as Outcome, *,
+};
+
+use super::NodesOut;
+use crate::abi::Out;
+use crate::api::stream_arg::StreamArg;
+use crate::core::capture;
+use crate::core::context::Context;
+use crate::core::graph::{Executable, Graph, Node};
+use crate::core::handle::Handle;
+use crate::error::{Result, known_flags};
+
+const AUTO_FREE: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH.0 as u64;
+const UPLOAD: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD.0 as u64;
+const DEVICE_LAUNCH: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH.0 as u64;
+const NODE_PRIORITY: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY.0 as u64;
+
+fn check_flags(flags: u64) -> Result {
+    known_flags(flags, AUTO_FREE | DEVICE_LAUNCH | NODE_PRIORITY)?;
+    ensure!(
+        flags & DEVICE_LAUNCH == 0,
+        NOT_SUPPORTED,
+        "kernels cannot launch a graph"
+    );
+    Ok(())
+}
+
+pub fn instantiate(
+    executable: Out<Handle<Executable>>,
+    graph: Handle<Graph>,
+    flags: u64,
+) -> Result {
+    let (executable, graph) = (executable.required()?, graph.get()?);
+    check_flags(flags)?;
+    let made = Executable::new(&graph, Context::current()?.device, flags & AUTO_FREE != 0)?;
+    executable.set(Handle::new(None, Arc::new(made))?)
+}
+
+pub fn instantiate_with_log(
+    executable: Out<Handle<Executable>>,
+    graph: Handle<Graph>,
+    culprit: NodesOut,
+    log: Out<u8>,
+    capacity: usize,
+) -> Result {
+    let result = instantiate(executable, graph, 0);
+    culprit.set_if_wanted(Handle::NULL);
+    if !log.is_null() {
+        log.set_text(
+            capacity,
+            result
+                .as_ref()
+                .err()
+                .map_or("", |error| error.text())
+                .as_bytes(),
+        )?;
+    }
+    result
+}
+
+pub fn instantiate_with(
+    executable: Out<Handle<Executable>>,
+    graph: Handle<Graph>,
+    parameters: Out<CUDA_GRAPH_INSTANTIATE_PARAMS>,
+    default: DefaultStream,
+) -> Result {
+    let given = parameters.as_input().read("the parameters")?;
+    let flags = given.flags & !UPLOAD;
+    let checked = executable
+        .required()
+        .and(graph.get())
+        .and(check_flags(flags))
+        .and_then(|()| match given.flags & UPLOAD {
+            0 => Ok(()),
+            _ => capture::forbid(
+                &*StreamArg::from_pointer(given.hUploadStream)
+                    .in_form(default)
+                    .get()?,
+            ),
+        });
+    let result = checked
+        .clone()
+        .and_then(|()| instantiate(executable, graph, flags));
+    let result_out = match &result {
+        Ok(()) => Outcome::CUDA_GRAPH_INSTANTIATE_SUCCESS,
+        // With good arguments, only a cycle gives this code.
+        Err(error) if checked.is_ok() && error.code == CUresult::CUDA_ERROR_INVALID_VALUE => {
+            Outcome::CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE
+        }
+        Err(_) => Outcome::CUDA_GRAPH_INSTANTIATE_ERROR,
+    };
+    parameters.set(CUDA_GRAPH_INSTANTIATE_PARAMS {
+        result_out,
+        hErrNode_out: std::ptr::null_mut(),
+        ..given
+    })?;
+    result
+}
+
+pub fn destroy(executable: Handle<Executable>) -> Result {
+    executable.remove().map(drop)
+}
+
+pub fn flags(executable: Handle<Executable>, flags: Out<u64>) -> Result {
+    flags.set(if executable.get()?.frees_on_launch {
+        AUTO_FREE
+    } else {
+        0
+    })
+}
+
+/// Its kernels were loaded when their nodes were made, so nothing is left to upload.
+pub fn upload(executable: Handle<Executable>, stream: StreamArg) -> Result {
+    executable.get()?;
+    capture::forbid(&*stream.get()?)
+}
+
+pub fn launch(executable: Handle<Executable>, stream: StreamArg) -> Result {
+    executable.get()?.launch(&stream.get()?)
+}
+
+pub fn update_with_node(
+    executable: Handle<Executable>,
+    graph: Handle<Graph>,
+    culprit: NodesOut,
+    reason: Out<Update>,
+) -> Result {
+    let (result, info) = attempt_update(executable, graph);
+    culprit.set_if_wanted(Handle::from_pointer(info.errorNode));
+    reason.set_if_wanted(info.result);
+    result
+}
+
+pub fn update(
+    executable: Handle<Executable>,
+    graph: Handle<Graph>,
+    info: Out<CUgraphExecUpdateResultInfo>,
+) -> Result {
+    let (result, outcome) = attempt_update(executable, graph);
+    info.set_if_wanted(outcome);
+    result
+}
+
+fn attempt_update(
+    executable: Handle<Executable>,
+    graph: Handle<Graph>,
+) -> (Result, CUgraphExecUpdateResultInfo) {
+    let (reason, node, result) = match executable
+        .get()
+        .and_then(|executable| executable.update(&*graph.get()?))
+    {
+        Ok(Ok(())) => (Update::CU_GRAPH_EXEC_UPDATE_SUCCESS, Handle::NULL, Ok(())),
+        Ok(Err(mismatch)) => (mismatch.reason, mismatch.node, Err(mismatch.into())),
+        Err(error) => (Update::CU_GRAPH_EXEC_UPDATE_ERROR, Handle::NULL, Err(error)),
+    };
+    let info = CUgraphExecUpdateResultInfo {
+        result: reason,
+        errorNode: node.to_pointer(),
+        errorFromNode: std::ptr::null_mut(),
+    };
+    (result, info)
+}
+
+pub fn is_enabled(executable: Handle<Executable>, node: Handle<Node>, enabled: Out<u32>) -> Result {
+    enabled.set(
+        executable
+            .get()?
+            .with_switch(&*node.get()?, |switch| u32::from(*switch))?,
+    )
+}
+
+pub fn set_enabled(executable: Handle<Executable>, node: Handle<Node>, enabled: u32) -> Result {
+    executable
+        .get()?
+        .with_switch(&*node.get()?, |switch| *switch = enabled != 0)
+}

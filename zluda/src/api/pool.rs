@@ -1,0 +1,302 @@
+//! Stream-ordered allocation, and the pools that it draws on.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use cuda_types::{CUmemPool_attribute as Attribute, *};
+
+use super::stream_arg::StreamArg;
+use crate::abi::{In, Out};
+use crate::core::capture;
+use crate::core::device::Device;
+use crate::core::graph::{self, memory::Wish};
+use crate::core::handle::Handle;
+use crate::core::memory::pool::{self, Gauge, Pool};
+use crate::core::memory::spare::{self, Kind};
+use crate::core::memory::{self, Access, Location, Origin, Residence};
+use crate::core::stream::Stream;
+use crate::error::Result;
+
+fn kind_of(location: CUmemLocation, allocation: CUmemAllocationType) -> Result<Kind> {
+    match allocation {
+        CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED => Location::new(location).map(Kind::At),
+        // For managed memory the location is a preference, and may be left out.
+        CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_MANAGED => {
+            if location.type_ != CUmemLocationType::CU_MEM_LOCATION_TYPE_NONE {
+                Location::new(location)?;
+            }
+            Ok(Kind::Managed)
+        }
+        other => bail!(INVALID_VALUE, "there is no allocation type {}", other.0),
+    }
+}
+
+fn kind_on(device: CUdevice) -> Result<Kind> {
+    Ok(Kind::At(Location::Device(Device::get(device)?.ordinal())))
+}
+
+pub fn check_handle_types(types: CUmemAllocationHandleType) -> Result {
+    let native = if cfg!(windows) {
+        CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_WIN32
+    } else {
+        CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
+    };
+    crate::error::known_flags(
+        types.0,
+        native.0 | CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_FABRIC.0,
+    )?;
+    ensure!(
+        types.0 == 0,
+        NOT_SUPPORTED,
+        "redshim does not share memory between processes"
+    );
+    Ok(())
+}
+
+pub fn check_properties(properties: &CUmemPoolProps) -> Result<Kind> {
+    let kind = kind_of(properties.location, properties.allocType)?;
+    let is_blank = properties.reserved == [0; 54] && properties.win32SecurityAttributes.is_null();
+    ensure!(
+        is_blank,
+        INVALID_VALUE,
+        "a reserved field of the properties is not zero"
+    );
+    check_handle_types(properties.handleTypes)?;
+    ensure!(
+        properties.usage == 0,
+        NOT_SUPPORTED,
+        "this GPU has no decompression engine"
+    );
+    Ok(kind)
+}
+
+pub fn create(pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) -> Result {
+    let (pool, properties) = (pool.required()?, properties.read("the properties")?);
+    pool.set(Pool::create(check_properties(&properties)?, properties.maxSize, false)?.handle)
+}
+
+pub fn destroy(pool: Handle<Pool>) -> Result {
+    pool.get()?.destroy()?;
+    spare::tidy();
+    Ok(())
+}
+
+pub fn default_of_device(pool: Out<Handle<Pool>>, device: CUdevice) -> Result {
+    pool.required()?
+        .set(pool::standard(kind_on(device)?)?.handle)
+}
+
+pub fn current_of_device(pool: Out<Handle<Pool>>, device: CUdevice) -> Result {
+    pool.required()?
+        .set(pool::current(kind_on(device)?)?.handle)
+}
+
+pub fn set_for_device(device: CUdevice, pool: Handle<Pool>) -> Result {
+    pool::set_current(kind_on(device)?, pool.get()?)
+}
+
+pub fn default_at(
+    pool: Out<Handle<Pool>>,
+    location: In<CUmemLocation>,
+    kind: CUmemAllocationType,
+) -> Result {
+    pool.required()?
+        .set(pool::standard(kind_of(location.read("the location")?, kind)?)?.handle)
+}
+
+pub fn current_at(
+    pool: Out<Handle<Pool>>,
+    location: In<CUmemLocation>,
+    kind: CUmemAllocationType,
+) -> Result {
+    pool.required()?
+        .set(pool::current(kind_of(location.read("the location")?, kind)?)?.handle)
+}
+
+pub fn set_at(
+    location: In<CUmemLocation>,
+    kind: CUmemAllocationType,
+    pool: Handle<Pool>,
+) -> Result {
+    pool::set_current(kind_of(location.read("the location")?, kind)?, pool.get()?)
+}
+
+pub fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -> Result {
+    let (settings, used, reserved) = pool
+        .get()?
+        .change(|state| (state.settings, state.used, state.reserved));
+    let switch = |is_on: bool| value.cast().set(i32::from(is_on));
+    let bytes = |count: usize| value.cast().set(count);
+    match attribute {
+        Attribute::CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES => {
+            switch(settings.follow_events)
+        }
+        Attribute::CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC => switch(settings.opportunistic),
+        Attribute::CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES => {
+            switch(settings.insert_waits)
+        }
+        Attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD => {
+            value.cast().set(settings.release_threshold)
+        }
+        Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT => bytes(reserved.now),
+        Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => bytes(reserved.highest),
+        Attribute::CU_MEMPOOL_ATTR_USED_MEM_CURRENT => bytes(used.now),
+        Attribute::CU_MEMPOOL_ATTR_USED_MEM_HIGH => bytes(used.highest),
+        _ => bail!(INVALID_VALUE, "there is no pool attribute {}", attribute.0),
+    }
+}
+
+pub fn reset_mark(gauge: &mut Gauge, value: In<c_void>) -> Result {
+    let value = value.cast::<u64>().read("the value")?;
+    ensure!(
+        value == 0,
+        INVALID_VALUE,
+        "a high-water mark can only be set to 0, not {value}"
+    );
+    gauge.reset_mark();
+    Ok(())
+}
+
+pub fn set_attribute(pool: Handle<Pool>, attribute: Attribute, value: In<c_void>) -> Result {
+    let switch = || {
+        value
+            .cast::<i32>()
+            .read("the value")
+            .map(|value| value != 0)
+    };
+    pool.get()?.change(|state| {
+        let settings = &mut state.settings;
+        match attribute {
+            Attribute::CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES => {
+                settings.follow_events = switch()?
+            }
+            Attribute::CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC => {
+                settings.opportunistic = switch()?
+            }
+            Attribute::CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES => {
+                settings.insert_waits = switch()?
+            }
+            Attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD => {
+                settings.release_threshold = value.cast().read("the value")?
+            }
+            Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => reset_mark(&mut state.reserved, value)?,
+            Attribute::CU_MEMPOOL_ATTR_USED_MEM_HIGH => reset_mark(&mut state.used, value)?,
+            _ => bail!(
+                INVALID_VALUE,
+                "pool attribute {} cannot be set",
+                attribute.0
+            ),
+        }
+        Ok(())
+    })
+}
+
+pub fn access(flags: Out<u32>, pool: Handle<Pool>, location: In<CUmemLocation>) -> Result {
+    let (pool, location) = (pool.get()?, Location::new(location.read("the location")?)?);
+    flags.set(pool.access(location) as u32)
+}
+
+/// `locate` decides the answer to a bad device.
+pub fn read_grants(
+    list: In<CUmemAccessDesc>,
+    count: usize,
+    locate: fn(CUmemLocation) -> Result<Location>,
+) -> Result<Vec<(Location, Access)>> {
+    ensure!(count > 0, INVALID_VALUE, "no access is described");
+    let list = list.slice(count, "access descriptors")?.iter();
+    list.map(|grant| Ok((locate(grant.location)?, Access::new(grant.flags)?)))
+        .collect()
+}
+
+pub fn set_access(pool: Handle<Pool>, list: In<CUmemAccessDesc>, count: usize) -> Result {
+    pool.get()?
+        .set_access(&read_grants(list, count, Location::with_device_checked)?)
+}
+
+pub fn trim(pool: Handle<Pool>, keep: usize) -> Result {
+    let pool = pool.get()?;
+    capture::unsafe_call()?;
+    pool.trim(keep);
+    spare::tidy();
+    Ok(())
+}
+
+pub fn allocate(address: Out<usize>, bytes: usize, stream: StreamArg) -> Result {
+    let stream = stream.get()?;
+    let pool = pool::current(kind_on(stream.context.device.ordinal())?)?;
+    address.required()?.set(allocate_on(&stream, &pool, bytes)?)
+}
+
+pub fn allocate_from(
+    address: Out<usize>,
+    bytes: usize,
+    pool: Handle<Pool>,
+    stream: StreamArg,
+) -> Result {
+    let (stream, address) = (stream.get()?, address.required()?);
+    address.set(allocate_on(&stream, &pool.get()?, bytes)?)
+}
+
+/// The device on which a graph can allocate such memory.
+pub fn device_for_graph(kind: Kind) -> Result<&'static Device> {
+    match kind {
+        Kind::At(Location::Device(ordinal)) => Device::get(ordinal),
+        _ => bail!(NOT_SUPPORTED, "a graph can allocate only device memory"),
+    }
+}
+
+fn allocate_on(stream: &Arc<Stream>, pool: &Arc<Pool>, bytes: usize) -> Result<usize> {
+    if bytes == 0 {
+        return Ok(0);
+    }
+    if !capture::is_on(stream) {
+        capture::forbid(stream).and_then(|()| capture::unsafe_call())?;
+        return pool.allocate(bytes, stream);
+    }
+    let wish = Wish {
+        device: device_for_graph(pool.kind)?,
+        bytes,
+        access: Vec::new(),
+    };
+    let mut address = 0;
+    capture::add_with(stream, |graph, dependencies| {
+        let added = graph.add_allocation(wish, dependencies)?;
+        address = added.1;
+        Ok(added.0)
+    })?;
+    Ok(address)
+}
+
+pub fn free(address: usize, stream: StreamArg) -> Result {
+    let stream = stream.get()?;
+    if address == 0 {
+        return Ok(());
+    }
+    if capture::is_on(&stream) {
+        return capture::add_with(&stream, |graph, dependencies| {
+            graph.add_free(address, dependencies)
+        });
+    }
+    capture::unsafe_call()?;
+    let allocation = memory::starting_at(address)?;
+    match (&allocation.origin, allocation.memory()) {
+        (Origin::Pool(loan), _) => loan.end(&allocation, Some(stream.point()?)),
+        (Origin::Graph, _) => graph::memory::free(address, Some(&stream.point()?)),
+        (Origin::Alloc, Some(memory)) => {
+            let is_managed = allocation.residence == Residence::Managed;
+            ensure!(
+                !is_managed,
+                NOT_SUPPORTED,
+                "memory from cuMemAllocManaged needs cuMemFree"
+            );
+            let (kind, point) = (kind_on(allocation.device.ordinal())?, stream.point()?);
+            allocation.withdraw()?;
+            spare::keep(kind, memory, vec![point]);
+            Ok(())
+        }
+        _ => bail!(
+            INVALID_VALUE,
+            "{address:#x} came neither from a pool nor from cuMemAlloc"
+        ),
+    }
+}

@@ -1,0 +1,209 @@
+//! A graph as a flat list of steps, each after all that it depends on.
+//!
+//! The order comes from the graph's shape alone, so two graphs of one shape give steps that pair up.
+
+use std::collections::HashMap;
+
+use cuda_types::CUgraphExecUpdateResult as Reason;
+
+use super::user_object::Keepers;
+use super::{Graph, Node, Operation, State};
+use crate::core::handle::Handle;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Node,
+    /// Comes before every step of a graph.
+    Start,
+    /// Comes after every step of a graph, whose start is this many steps back.
+    Finish(usize),
+}
+
+pub struct Step {
+    /// The node's id and handle. A child graph's are on its finish.
+    pub node: Option<(u64, Handle<Node>)>,
+    pub role: Role,
+    pub operation: Operation,
+    /// How many steps back each dependency is.
+    pub after: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    pub keepers: Vec<Keepers>,
+}
+
+/// Why one plan cannot take another's place.
+pub struct Mismatch {
+    pub reason: Reason,
+    pub node: Handle<Node>,
+    pub cause: &'static str,
+}
+
+impl From<Mismatch> for Error {
+    fn from(mismatch: Mismatch) -> Self {
+        error!(GRAPH_EXEC_UPDATE_FAILURE, "{}", mismatch.cause)
+    }
+}
+
+/// Depth first from the last nodes, through each node's dependencies in their order.
+fn order(state: &State) -> Result<Vec<u64>> {
+    let (mut order, mut is_done) = (Vec::new(), HashMap::new());
+    for (&last, _) in state
+        .nodes
+        .iter()
+        .filter(|(_, entry)| entry.after.is_empty())
+    {
+        let mut path = vec![(last, 0)];
+        while let Some((id, next)) = path.last_mut() {
+            let Some(&dependency) = state.nodes[id].before.get(*next) else {
+                is_done.insert(*id, true);
+                order.extend(path.pop().map(|(id, _)| id));
+                continue;
+            };
+            *next += 1;
+            match is_done.get(&dependency) {
+                Some(true) => {}
+                Some(false) => bail!(INVALID_VALUE, "the graph has a cycle"),
+                None => {
+                    is_done.insert(dependency, false);
+                    path.push((dependency, 0));
+                }
+            }
+        }
+    }
+    ensure!(
+        order.len() == state.nodes.len(),
+        INVALID_VALUE,
+        "the graph has a cycle"
+    );
+    Ok(order)
+}
+
+impl Plan {
+    pub fn of(graph: &Graph) -> Result<Self> {
+        let mut plan = Self::default();
+        plan.append(graph, None, &[])?;
+        Ok(plan)
+    }
+
+    fn push(
+        &mut self,
+        node: Option<(u64, Handle<Node>)>,
+        role: Role,
+        operation: Operation,
+        after: &[usize],
+    ) -> usize {
+        let index = self.steps.len();
+        let after = after.iter().map(|earlier| index - earlier).collect();
+        self.steps.push(Step {
+            node,
+            role,
+            operation,
+            after,
+        });
+        index
+    }
+
+    /// Gives the index of the graph's finish.
+    fn append(
+        &mut self,
+        graph: &Graph,
+        node: Option<(u64, Handle<Node>)>,
+        after: &[usize],
+    ) -> Result<usize> {
+        let state = graph.state.lock();
+        let start = self.push(None, Role::Start, Operation::Empty, after);
+        let or_start = |indices: Vec<usize>| {
+            if indices.is_empty() {
+                vec![start]
+            } else {
+                indices
+            }
+        };
+        let (mut indices, mut last) = (HashMap::new(), Vec::new());
+        for id in order(&state)? {
+            let entry = &state.nodes[&id];
+            let after = or_start(entry.before.iter().map(|id| indices[id]).collect());
+            let index = match &entry.operation {
+                Operation::Child(child) => self.append(child, Some((id, entry.handle)), &after)?,
+                operation => self.push(
+                    Some((id, entry.handle)),
+                    Role::Node,
+                    operation.clone(),
+                    &after,
+                ),
+            };
+            indices.insert(id, index);
+            last.extend(entry.after.is_empty().then_some(index));
+        }
+        if !state.keepers.is_empty() {
+            self.keepers.push(state.keepers.clone());
+        }
+        let role = Role::Finish(self.steps.len() - start);
+        Ok(self.push(node, role, Operation::Empty, &or_start(last)))
+    }
+}
+
+/// The rules are NVIDIA's, which are stricter than this design needs.
+pub fn check_parameters(
+    old: &Operation,
+    new: &Operation,
+) -> std::result::Result<(), (Reason, &'static str)> {
+    let changed = |cause| Err((Reason::CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED, cause));
+    let device =
+        |operation: &Operation| operation.context().map(|context| context.device.ordinal());
+    match (old, new) {
+        _ if old.node_type() != new.node_type() => Err((
+            Reason::CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED,
+            "a node is of another type",
+        )),
+        _ if device(old) != device(new) => changed("a node runs on another device"),
+        (Operation::Kernel(old), Operation::Kernel(new))
+            if old.launch.cooperative != new.launch.cooperative =>
+        {
+            Err((
+                Reason::CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED,
+                "a kernel cannot start or stop being cooperative",
+            ))
+        }
+        (Operation::Fill(old, _), Operation::Fill(new, _))
+            if (old.height == 1) != (new.height == 1) =>
+        {
+            changed("a memset cannot change between one row and several")
+        }
+        (Operation::Copy(old, _), Operation::Copy(new, _))
+            if old.extent.is_line() != new.extent.is_line() =>
+        {
+            changed("a copy cannot change between one row and several")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether `new` can replace `old`. Both run from a start to its finish.
+pub fn compare(old: &[Step], new: &[Step]) -> std::result::Result<(), Mismatch> {
+    let reshaped = (
+        Reason::CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED,
+        "the graph has other nodes or edges",
+    );
+    let mismatch = |node, (reason, cause)| Mismatch {
+        reason,
+        node,
+        cause,
+    };
+    if old.len() != new.len() {
+        return Err(mismatch(Handle::NULL, reshaped));
+    }
+    // What the start depends on lies outside.
+    for (old, new) in old.iter().zip(new).skip(1) {
+        let node = new.node.map_or(Handle::NULL, |(_, handle)| handle);
+        if old.role != new.role || old.after != new.after {
+            return Err(mismatch(node, reshaped));
+        }
+        check_parameters(&old.operation, &new.operation).map_err(|why| mismatch(node, why))?;
+    }
+    Ok(())
+}

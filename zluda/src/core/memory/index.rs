@@ -1,0 +1,189 @@
+//! Finds the allocation that holds an address, in a time that does not grow with their number.
+//!
+//! Addresses fall into regions, and regions take turns in a row of shards. An allocation is in the
+//! shard of each region that it touches, so a look-up reads one short tree and shares its lock with
+//! few others. Large allocations have a second row, of larger regions.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::RwLock;
+
+use super::{Allocation, Origin, Residence};
+
+const SHARDS: usize = 512;
+const LARGEST_SMALL_BYTES: usize = 1 << 20;
+
+/// By first address. Registered memory is here twice if kernels see it at another address.
+#[repr(align(64))]
+struct Shard(RwLock<BTreeMap<usize, Arc<Allocation>>>);
+
+struct Row {
+    region_bits: u32,
+    shards: [Shard; SHARDS],
+}
+
+static SMALL: Row = Row::new(18);
+static LARGE: Row = Row::new(26);
+
+impl Row {
+    const fn new(region_bits: u32) -> Self {
+        let shards = [const { Shard(RwLock::new(BTreeMap::new())) }; SHARDS];
+        Self {
+            region_bits,
+            shards,
+        }
+    }
+
+    fn shards_of(&self, start: usize, bytes: usize) -> impl Iterator<Item = &Shard> {
+        let last = start.saturating_add(bytes.saturating_sub(1));
+        let regions = (start >> self.region_bits..=last >> self.region_bits).take(SHARDS);
+        regions.map(|region| &self.shards[region % SHARDS])
+    }
+
+    fn find(&self, address: usize) -> Option<Found> {
+        let shard = self.shards[(address >> self.region_bits) % SHARDS].0.read();
+        let (start, allocation) = shard.range(..=address).next_back()?;
+        let offset = address - start;
+        (offset < allocation.bytes).then(|| Found {
+            allocation: allocation.clone(),
+            offset,
+        })
+    }
+}
+
+/// A pointer, as an allocation and an offset into it.
+pub struct Found {
+    pub allocation: Arc<Allocation>,
+    pub offset: usize,
+}
+
+impl Found {
+    pub fn host_address(&self) -> usize {
+        self.allocation.base + self.offset
+    }
+
+    pub fn device_address(&self) -> usize {
+        self.allocation.base_on_device + self.offset
+    }
+}
+
+fn entries(allocation: &Allocation) -> impl Iterator<Item = (usize, &'static Shard)> {
+    let &Allocation {
+        base,
+        base_on_device,
+        bytes,
+        ..
+    } = allocation;
+    let row = if bytes <= LARGEST_SMALL_BYTES {
+        &SMALL
+    } else {
+        &LARGE
+    };
+    let starts = [
+        Some(base),
+        (base_on_device != base).then_some(base_on_device),
+    ];
+    let shards = move |start| row.shards_of(start, bytes).map(move |shard| (start, shard));
+    starts.into_iter().flatten().flat_map(shards)
+}
+
+pub(super) fn insert(allocation: &Arc<Allocation>) {
+    for (start, shard) in entries(allocation) {
+        shard.0.write().insert(start, allocation.clone());
+    }
+}
+
+pub(super) fn remove(allocation: &Allocation) {
+    for (start, shard) in entries(allocation) {
+        shard.0.write().remove(&start);
+    }
+    forget_summaries();
+}
+
+pub fn find(address: usize) -> Option<Found> {
+    SMALL.find(address).or_else(|| LARGE.find(address))
+}
+
+/// An allocation that shares a byte with the range and that `wanted` accepts.
+pub fn overlapping(
+    start: usize,
+    end: usize,
+    wanted: impl Fn(&Allocation) -> bool,
+) -> Option<Arc<Allocation>> {
+    let rows = [&SMALL, &LARGE].into_iter();
+    rows.flat_map(|row| row.shards_of(start, end - start))
+        .find_map(|shard| {
+            let shard = shard.0.read();
+            let before_end = shard.range(..end).rev();
+            let inside =
+                before_end.take_while(|(base, allocation)| *base + allocation.bytes > start);
+            inside
+                .map(|(_, allocation)| allocation)
+                .find(|allocation| wanted(allocation))
+                .cloned()
+        })
+}
+
+/// Some may come more than once.
+pub(super) fn all(wanted: impl Fn(&Allocation) -> bool) -> Vec<Arc<Allocation>> {
+    let mut found = Vec::new();
+    for shard in SMALL.shards.iter().chain(&LARGE.shards) {
+        found.extend(shard.0.read().values().filter(|one| wanted(one)).cloned());
+    }
+    found
+}
+
+/// What a copy needs to know of an allocation.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    /// Of the range in which the address was found.
+    pub start: usize,
+    pub bytes: usize,
+    /// Where the host sees `start`.
+    pub base: usize,
+    pub residence: Residence,
+    pub sync_memops: bool,
+    /// A copy may run on into the next mapping.
+    pub is_mapping: bool,
+}
+
+/// Counts the changes that outdate a summary.
+static CHANGES: AtomicU64 = AtomicU64::new(0);
+
+pub(super) fn forget_summaries() {
+    CHANGES.fetch_add(1, Ordering::Release);
+}
+
+/// Like [`find`], but it takes no lock for memory that this thread has used lately.
+#[inline]
+pub fn summary(address: usize) -> Option<Summary> {
+    const KEPT: usize = 4;
+    /// With the count of changes at which it was made.
+    type Slot = Cell<Option<(u64, Summary)>>;
+    thread_local! {
+        static RECENT: ([Slot; KEPT], Cell<usize>) =
+            const { ([const { Cell::new(None) }; KEPT], Cell::new(0)) };
+    }
+    let changes = CHANGES.load(Ordering::Acquire);
+    RECENT.with(|(recent, oldest)| {
+        for (seen, summary) in recent.iter().filter_map(Cell::get) {
+            if seen == changes && address.wrapping_sub(summary.start) < summary.bytes {
+                return Some(summary);
+            }
+        }
+        let Found { allocation, offset } = find(address)?;
+        let summary = Summary {
+            start: address - offset,
+            bytes: allocation.bytes,
+            base: allocation.base,
+            residence: allocation.residence,
+            sync_memops: allocation.sync_memops(),
+            is_mapping: matches!(allocation.origin, Origin::Mapped(_)),
+        };
+        recent[oldest.replace((oldest.get() + 1) % KEPT)].set(Some((changes, summary)));
+        Some(summary)
+    })
+}

@@ -1,0 +1,393 @@
+//! Virtual memory management: reserved addresses, physical memory, and mappings between them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cuda_types::{CUmemAllocationProp, CUresult};
+use parking_lot::Mutex;
+
+use super::spare::{self, Kind};
+use super::{Access, Allocation, Grants, Location, Origin, Residence};
+use crate::core::handle::{Handle, Object};
+use crate::error::Result;
+use crate::hip::{self, AddressRange, Gpu, Memory};
+use crate::os;
+
+/// NVIDIA's, which programs assume. HIP's own is a divisor of it.
+pub const GRANULARITY: usize = 2 << 20;
+
+struct Space {
+    ranges: BTreeMap<usize, AddressRange>,
+    mappings: BTreeMap<usize, Arc<Allocation>>,
+}
+
+static SPACE: Mutex<Space> = Mutex::new(Space {
+    ranges: BTreeMap::new(),
+    mappings: BTreeMap::new(),
+});
+
+static ANY_RANGES: AtomicBool = AtomicBool::new(false);
+
+pub struct Physical {
+    pub handle: Handle<Physical>,
+    pub properties: CUmemAllocationProp,
+    location: Location,
+    bytes: usize,
+    pages: Pages,
+    holders: Mutex<Holders>,
+}
+
+// SAFETY: the only pointer is in `properties`, where it is null.
+unsafe impl Send for Physical {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Physical {}
+
+/// The handle lasts while there is either kind, since a mapping can be asked for it.
+struct Holders {
+    program: usize,
+    mappings: usize,
+}
+
+enum Pages {
+    Device(hip::Pages),
+    /// HIP 6 cannot create these, so we map them ourselves and have HIP register the mapping.
+    Host(os::SharedPages),
+}
+
+pub struct Mapping {
+    /// The first address and the size of the reserved range that it lies in.
+    pub range: (usize, usize),
+    grants: Mutex<Grants>,
+    /// Taken by the unmap, so that another thread's look-up cannot delay that.
+    view: Mutex<Option<View>>,
+    physical: Arc<Physical>,
+}
+
+enum View {
+    Device(hip::Mapping),
+    Host {
+        _registration: Memory,
+        _pages: os::PageView,
+    },
+}
+
+impl Object for Physical {
+    const NAME: &'static str = "allocation handle";
+    const INVALID: CUresult = CUresult::CUDA_ERROR_INVALID_VALUE;
+}
+
+fn check_granular(address: usize, bytes: usize) -> Result {
+    ensure!(
+        bytes > 0
+            && (address | bytes).is_multiple_of(GRANULARITY)
+            && address.checked_add(bytes).is_some(),
+        INVALID_VALUE,
+        "{bytes} bytes at {address:#x} are not whole granules of {GRANULARITY} bytes"
+    );
+    Ok(())
+}
+
+pub fn reserve(bytes: usize, alignment: usize, hint: usize) -> Result<usize> {
+    check_granular(hint, bytes)?;
+    ensure!(
+        alignment.count_ones() <= 1,
+        INVALID_VALUE,
+        "the alignment, {alignment}, is no power of two"
+    );
+    Memory::check_size(bytes.max(alignment))?;
+    let range = AddressRange::new(bytes, alignment.max(GRANULARITY), hint)?;
+    let base = range.base;
+    ANY_RANGES.store(true, Ordering::Relaxed);
+    SPACE.lock().ranges.insert(base, range);
+    Ok(base)
+}
+
+pub fn free_range(address: usize, bytes: usize) -> Result {
+    let mut space = SPACE.lock();
+    let is_range = space
+        .ranges
+        .get(&address)
+        .is_some_and(|range| range.bytes == bytes);
+    ensure!(
+        is_range,
+        INVALID_VALUE,
+        "{bytes} bytes at {address:#x} are not one reserved range"
+    );
+    let is_empty = space
+        .mappings
+        .range(address..address + bytes)
+        .next()
+        .is_none();
+    ensure!(
+        is_empty,
+        INVALID_VALUE,
+        "a part of the range is still mapped"
+    );
+    space.ranges.remove(&address);
+    Ok(())
+}
+
+impl Physical {
+    pub fn create(
+        bytes: usize,
+        location: Location,
+        properties: CUmemAllocationProp,
+    ) -> Result<Handle<Self>> {
+        check_granular(0, bytes)?;
+        Memory::check_size(bytes)?;
+        let pages = match location {
+            Location::Device(ordinal) => {
+                Pages::Device(spare::with_room(|| hip::Pages::new(Gpu(ordinal), bytes))?)
+            }
+            _ => {
+                ensure!(
+                    os::HAS_SHARED_PAGES,
+                    NOT_SUPPORTED,
+                    "on this system, only device memory can be mapped"
+                );
+                let total = os::available_and_total_memory().map_or(usize::MAX, |(_, total)| total);
+                ensure!(
+                    bytes <= total,
+                    OUT_OF_MEMORY,
+                    "the host has only {total} bytes"
+                );
+                let pages = os::SharedPages::new(bytes);
+                Pages::Host(
+                    pages.map_err(|cause| {
+                        error!(OUT_OF_MEMORY, "cannot make host pages: {cause}")
+                    })?,
+                )
+            }
+        };
+        let holders = Mutex::new(Holders {
+            program: 1,
+            mappings: 0,
+        });
+        let make = |handle| Self {
+            handle,
+            properties,
+            location,
+            bytes,
+            pages,
+            holders,
+        };
+        Ok(Handle::create(None, make)?.handle)
+    }
+
+    pub fn release(&self) -> Result {
+        let mut holders = self.holders.lock();
+        ensure!(
+            holders.program > 0,
+            INVALID_VALUE,
+            "the handle has been released"
+        );
+        holders.program -= 1;
+        self.end_if_unheld(&holders);
+        Ok(())
+    }
+
+    fn end_if_unheld(&self, holders: &Holders) {
+        if holders.program + holders.mappings == 0 {
+            let _ = self.handle.remove();
+        }
+    }
+
+    pub fn map(self: Arc<Self>, address: usize, bytes: usize, offset: usize) -> Result {
+        check_granular(address, bytes)?;
+        let size = self.bytes;
+        ensure!(
+            offset == 0 && bytes == size,
+            NOT_SUPPORTED,
+            "only all {size} bytes of the handle can be mapped"
+        );
+        let (mut space, end) = (SPACE.lock(), address + bytes);
+        let range = space.range_around(address, end)?;
+        let before_end = space.mappings.range(..end).next_back();
+        let is_vacant = before_end.is_none_or(|(start, other)| start + other.bytes <= address);
+        ensure!(
+            is_vacant,
+            INVALID_VALUE,
+            "a part of the range is mapped already"
+        );
+        // SAFETY: the range is reserved, vacant and of this size, and the lock keeps it so.
+        let view = Mutex::new(Some(unsafe { self.view(address) }?));
+        let (device, residence) = (self.location.device()?, Kind::At(self.location).residence());
+        self.holders.lock().mappings += 1;
+        let origin = Origin::Mapped(Mapping {
+            range,
+            grants: Mutex::default(),
+            view,
+            physical: self,
+        });
+        space.mappings.insert(
+            address,
+            Allocation::unowned(device, address, bytes, residence, origin).publish(),
+        );
+        Ok(())
+    }
+
+    /// # Safety
+    /// As for [`hip::Pages::map`].
+    unsafe fn view(&self, address: usize) -> Result<View> {
+        let pages = match &self.pages {
+            Pages::Device(pages) => {
+                // SAFETY: the caller's promise.
+                return unsafe { pages.map(address, self.bytes) }.map(View::Device);
+            }
+            // SAFETY: the caller's promise.
+            Pages::Host(pages) => unsafe { pages.map(address, self.bytes) },
+        };
+        let pages =
+            pages.map_err(|cause| error!(OPERATING_SYSTEM, "cannot map host pages: {cause}"))?;
+        if let Location::Node(node) = self.location {
+            hip::bind_to_node(address, self.bytes, node);
+        }
+        let registration = Memory::registered(self.location.device()?.gpu, address, self.bytes)?;
+        ensure!(
+            registration.address_on_device()? == address,
+            NOT_SUPPORTED,
+            "this HIP cannot show host memory to kernels at a chosen address"
+        );
+        Ok(View::Host {
+            _registration: registration,
+            _pages: pages,
+        })
+    }
+}
+
+impl Space {
+    fn holds(&self, address: usize) -> bool {
+        let range = self.ranges.range(..=address).next_back();
+        range.is_some_and(|(base, range)| address - base < range.bytes)
+    }
+
+    /// The reserved range that holds `start`, if it and those that adjoin it reach `end`.
+    fn range_around(&self, start: usize, end: usize) -> Result<(usize, usize)> {
+        let first = self
+            .ranges
+            .range(..=start)
+            .next_back()
+            .map(|(_, range)| (range.base, range.bytes));
+        let mut reached = first.map_or(0, |(base, bytes)| base + bytes);
+        while reached > start
+            && reached < end
+            && let Some(next) = self.ranges.get(&reached)
+        {
+            reached += next.bytes;
+        }
+        let range = first.filter(|_| reached >= end);
+        range.ok_or_else(|| error!(INVALID_VALUE, "{start:#x} to {end:#x} is not all reserved"))
+    }
+
+    /// The mappings in a range, which must not split one.
+    fn mappings_in(&self, address: usize, bytes: usize) -> Result<Vec<Arc<Allocation>>> {
+        check_granular(address, bytes)?;
+        let end = address + bytes;
+        self.range_around(address, end)?;
+        for edge in [address, end] {
+            let before = self.mappings.range(..edge).next_back();
+            let splits = before.is_some_and(|(start, mapping)| start + mapping.bytes > edge);
+            ensure!(!splits, INVALID_VALUE, "{edge:#x} is inside a mapping");
+        }
+        Ok(self
+            .mappings
+            .range(address..end)
+            .map(|(_, mapping)| mapping.clone())
+            .collect())
+    }
+}
+
+pub fn unmap(address: usize, bytes: usize) -> Result {
+    let mut space = SPACE.lock();
+    for allocation in space.mappings_in(address, bytes)? {
+        space.mappings.remove(&allocation.base);
+        allocation.withdraw()?;
+        let mapping = Mapping::of(&allocation)?;
+        mapping.view.lock().take();
+        let mut holders = mapping.physical.holders.lock();
+        holders.mappings -= 1;
+        mapping.physical.end_if_unheld(&holders);
+    }
+    Ok(())
+}
+
+pub fn set_access(address: usize, bytes: usize, grants: &[(Location, Access)]) -> Result {
+    let space = SPACE.lock();
+    let all = space.mappings_in(address, bytes)?;
+    let ends = all
+        .first()
+        .zip(all.last())
+        .map(|(first, last)| (first.base, last.base + last.bytes));
+    ensure!(
+        ends == Some((address, address + bytes)),
+        INVALID_VALUE,
+        "the range does not start and end with mappings"
+    );
+    let on_device = all
+        .iter()
+        .any(|allocation| allocation.residence == Residence::Device);
+    let for_host = grants.iter().any(|(location, _)| location.is_host());
+    ensure!(
+        !(on_device && for_host),
+        NOT_SUPPORTED,
+        "the host cannot be given device memory"
+    );
+    for allocation in &all {
+        let mapping = Mapping::of(allocation)?;
+        for &(location, access) in grants {
+            if let (Some(View::Device(view)), Location::Device(ordinal)) =
+                (&*mapping.view.lock(), location)
+            {
+                view.set_access(
+                    Gpu(ordinal),
+                    access != Access::None,
+                    access == Access::ReadWrite,
+                )?;
+            }
+            mapping.grants.lock().set(location, access);
+        }
+    }
+    Ok(())
+}
+
+impl Mapping {
+    pub fn of(allocation: &Allocation) -> Result<&Self> {
+        match &allocation.origin {
+            Origin::Mapped(mapping) => Ok(mapping),
+            _ => bail!(
+                INVALID_VALUE,
+                "{:#x} did not come from cuMemMap",
+                allocation.base
+            ),
+        }
+    }
+
+    pub fn access(&self, location: Location) -> Access {
+        self.grants.lock().get(location)
+    }
+
+    pub fn retain_handle(&self) -> Handle<Physical> {
+        self.physical.holders.lock().program += 1;
+        self.physical.handle
+    }
+}
+
+/// Checks that adjoining mappings of one kind cover a range, and gives the least access among them.
+pub fn access_over(start: usize, end: usize, residence: Residence) -> Option<Access> {
+    let (mut next, mut least) = (start, Access::ReadWrite);
+    while next < end {
+        let allocation = super::find(next)?.allocation;
+        let mapping = Mapping::of(&allocation)
+            .ok()
+            .filter(|_| allocation.residence == residence)?;
+        least = least.min(mapping.grants.lock().widest());
+        next = allocation.base + allocation.bytes;
+    }
+    Some(least)
+}
+
+/// A reserved address with nothing behind it would pass for the host's own memory.
+pub fn is_reserved(address: usize) -> bool {
+    ANY_RANGES.load(Ordering::Relaxed) && SPACE.lock().holds(address)
+}
