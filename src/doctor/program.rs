@@ -48,7 +48,7 @@ pub fn examine(program: &Path) -> Result<Vec<Finding>> {
             {
                 findings.push(Finding::fault(
                     "libraries",
-                    format!("{} needs {name}. {product}'s precompiled kernels come without PTX, and do not run", path.display()),
+                    format!("{} needs {name}. Most of {product}'s precompiled kernels come without PTX, and do not run", path.display()),
                     "Avoid the parts of the program that call it, or use the program's build for ROCm.",
                 ));
             } else if !TOOLKIT.iter().any(|start| stem.starts_with(start)) {
@@ -145,7 +145,7 @@ fn kernels(path: &Path, bytes: &[u8]) -> Vec<Finding> {
 }
 
 fn calls(path: &Path, symbols: &Symbols, driver: &Driver) -> Result<Vec<Finding>> {
-    let mut findings = Vec::new();
+    let (mut findings, needs_driver) = (Vec::new(), symbols.libraries.contains(os::DRIVER));
     for name in &symbols.calls {
         let reason = match name.strip_prefix("cuda") {
             // The runtime's functions that we lack have their driver call's name, in some version.
@@ -158,7 +158,8 @@ fn calls(path: &Path, symbols: &Symbols, driver: &Driver) -> Result<Vec<Finding>
             }
             None => match driver.support(name)? {
                 Some(support) => support.is_absent.then_some(support.text),
-                None => Some("CUDA 13.0's driver has no such function".into()),
+                // Other libraries have names of this shape too.
+                None => needs_driver.then(|| "CUDA 13.0's driver has no such function".into()),
             },
         };
         findings.extend(reason.map(|reason| {

@@ -70,6 +70,13 @@ __global__ void group_sums(int *sums) {
     auto tile = cg::tiled_partition<16>(block);
     int sum = cg::reduce(tile, int(block.thread_rank()), cg::plus<int>());
     if (tile.thread_rank() == 0) sums[tile.meta_group_rank()] = sum;
+#if __CUDA_ARCH__ >= 800
+    auto warps = cg::tiled_partition<64>(block);
+#else
+    __shared__ cg::block_tile_memory<64> scratch;
+    auto warps = cg::tiled_partition<64>(cg::this_thread_block(scratch));
+#endif
+    sums[5] = cg::reduce(warps, int(block.thread_rank()), cg::plus<int>());
     block.sync();
     if (block.thread_rank() % 3 == 0) {
         auto active = cg::coalesced_threads();
@@ -91,7 +98,7 @@ void groups() {
     group_sums<<<1, 64>>>(values);
     MUST(cudaDeviceSynchronize());
     for (int tile = 0; tile < 4; tile++) EXPECT(values[tile] == 120 + 256 * tile);
-    EXPECT(values[4] == 22);
+    EXPECT(values[4] == 22 && values[5] == 2016);
 }
 
 void grid_groups() {

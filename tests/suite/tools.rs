@@ -61,6 +61,28 @@ fn other_library(path: PathBuf) -> PathBuf {
 }
 
 #[test]
+fn setup_installs_a_hip_that_passes_the_self_test() {
+    let home = new_folder();
+    let in_new_home = |words| {
+        let mut command = redshim(words);
+        command
+            .env("XDG_CACHE_HOME", home.path())
+            .env_remove("REDSHIM_ROCM")
+            .env_remove("ROCM_PATH")
+            .env_remove("HIP_PATH");
+        command.succeeds()
+    };
+    let hip = in_new_home("setup").log;
+    let hip = hip.trim_end().rsplit_once("HIP is ").unwrap().1;
+    let is_systems = ["/opt/", "/usr/"]
+        .iter()
+        .any(|place| hip.starts_with(place));
+    assert!(is_systems || Path::new(hip).starts_with(&home), "{hip}");
+    assert_mentions(&in_new_home("doctor --device sim").out, &[hip]);
+    assert!(!in_new_home("setup").log.contains("installing"));
+}
+
+#[test]
 fn doctor_describes_a_working_machine() {
     let good = findings(&mut redshim("doctor --device sim"), "ok").join("\n");
     assert_mentions(

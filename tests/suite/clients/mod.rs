@@ -151,6 +151,19 @@ fn ptx_is_found_however_nvcc_packs_it() {
 }
 
 #[test]
+fn a_cubin_that_nvcc_builds_under_the_launcher_keeps_its_ptx() {
+    let folder = new_folder();
+    let cubin = folder.path().join("built.cubin");
+    on_simulator(Nvcc::new("13.0").program())
+        .args(["-cubin", "-arch=sm_86", "-o"])
+        .args([&cubin, &in_repository("tests/clients/callee.cu")])
+        .env_remove("NVCC_APPEND_FLAGS")
+        .succeeds();
+    let verdict = command(LAUNCHER).arg("doctor").arg(cubin).succeeds();
+    assert_mentions(&verdict.out, &["holds PTX for sm_86, with 1 kernel "]);
+}
+
+#[test]
 fn machine_code_alone_is_refused_with_the_way_to_rebuild() {
     let folder = new_folder();
     for version in NVCC_VERSIONS {

@@ -59,10 +59,14 @@ impl Nvcc {
         Self { home }
     }
 
+    pub fn program(&self) -> PathBuf {
+        self.home.join("bin/nvcc")
+    }
+
     /// Compiles or links. Inputs are in `tests/clients`, unless their paths are absolute.
     pub fn build(&self, inputs: &[&Path], options: &str, output: &Path) -> PathBuf {
         let libraries = self.home.join("targets/x86_64-linux/lib");
-        let mut nvcc = command(self.home.join("bin/nvcc"));
+        let mut nvcc = command(self.program());
         nvcc.current_dir(in_repository("tests/clients"))
             .args(inputs)
             .args(options.split_whitespace())
