@@ -66,7 +66,10 @@ impl Source {
                 unit_of_kernel.push(Err(reason.clone()));
                 continue;
             }
-            let size = kernel.instructions.max(1);
+            let size = match kernel.makes_calls {
+                true => UNIT_INSTRUCTIONS,
+                false => kernel.instructions.max(1),
+            };
             filled += size;
             match units.last_mut() {
                 Some(unit) if filled <= UNIT_INSTRUCTIONS => unit.push(index),

@@ -32,6 +32,8 @@ pub struct Kernel {
     pub required_threads: Option<[u32; 3]>,
     /// The length of its own body.
     pub instructions: usize,
+    /// Whether it calls functions of the module, which add to that.
+    pub makes_calls: bool,
     /// Its static shared memory, unless its callees have some: see [`crate::Module::shared_bytes`].
     pub shared_bytes: Option<usize>,
     /// Why this kernel cannot be compiled, though it is valid PTX.

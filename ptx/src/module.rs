@@ -63,6 +63,7 @@ impl Module {
                 max_threads: body.max_threads,
                 required_threads: body.required_threads,
                 instructions: body.statements.len(),
+                makes_calls: valid.calls_own_functions(id),
                 shared_bytes: valid.own_shared_bytes(id).map(|it| it as usize),
                 unsupported: valid.obstacle(id).map(|fault| errors[&fault.at()].clone()),
             }

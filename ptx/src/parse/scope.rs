@@ -29,6 +29,8 @@ pub struct Series {
     pub count: u32,
     pub lanes: u32,
     pub ty: Type,
+    /// An outer series of the same name, whose higher numbers stay visible.
+    pub hides: Option<usize>,
 }
 
 type AtDepth<T> = (usize, T);
@@ -80,6 +82,7 @@ struct Block<'a> {
 pub struct Scopes<'a> {
     names: Shadowing<'a, Symbol>,
     series: Shadowing<'a, Series>,
+    hidden_series: Vec<AtDepth<Series>>,
     blocks: Vec<Block<'a>>,
 }
 
@@ -134,7 +137,11 @@ impl<'a> Scopes<'a> {
         parameter.map_or(symbol, |entry| entry.2.get_or_insert((0, symbol)).1)
     }
 
-    pub fn declare_series(&mut self, prefix: Token<'a>, series: Series) -> Fallible<()> {
+    pub fn declare_series(&mut self, prefix: Token<'a>, mut series: Series) -> Fallible<()> {
+        if let Some(&outer) = self.series.visible.get(prefix.text) {
+            series.hides = Some(self.hidden_series.len());
+            self.hidden_series.push(outer);
+        }
         self.series.declare(prefix, self.depth(), series)
     }
 
@@ -169,11 +176,12 @@ impl<'a> Scopes<'a> {
         // The prefix may itself end in a digit, so each split is tried.
         (1..=digits.count()).rev().find_map(|length| {
             let (prefix, number) = name.split_at(name.len() - length);
-            let &(depth, series) = self.series.visible.get(prefix)?;
-            let index = number
-                .parse::<u32>()
-                .ok()
-                .filter(|&index| index < series.count)?;
+            let &innermost = self.series.visible.get(prefix)?;
+            let index = number.parse::<u32>().ok()?;
+            let outer =
+                |(_, series): &AtDepth<Series>| series.hides.map(|it| self.hidden_series[it]);
+            let (depth, series) = std::iter::successors(Some(innermost), outer)
+                .find(|(_, series)| index < series.count)?;
             let first = Register {
                 number: series.first + index * series.lanes,
                 ty: series.ty,

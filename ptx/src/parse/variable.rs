@@ -108,6 +108,7 @@ impl<'a> Parser<'a> {
                 count,
                 lanes,
                 ty,
+                hides: None,
             };
             parser.scopes.declare_series(name, series)
         })?;

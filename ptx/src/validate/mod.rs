@@ -256,6 +256,12 @@ impl Valid {
         Environment::shared_by(&self.reachable_needs(kernel))
     }
 
+    pub fn calls_own_functions(&self, id: FunctionId) -> bool {
+        let is_builtin =
+            |callee| matches!(callee, Routine::Function(id) if self.builtin(id).is_some());
+        !self.callees(Routine::Function(id)).all(is_builtin)
+    }
+
     /// Whether lanes work together in a function or in any that it calls.
     pub fn is_collective(&self, id: FunctionId) -> bool {
         self.collectives[self.program.definition(id).index()].is_some()

@@ -177,10 +177,13 @@ impl Checker<'_> {
             OperandKind::Selected(register, selector) => {
                 register_fits(register, slot, false) && self.selector_fits(selector, slot)
             }
-            OperandKind::Sink => slot.is_written,
+            OperandKind::Sink => slot.is_written && (is_element || self.may_discard(slot)),
             _ if slot.is_written => false,
             OperandKind::Inverted(register) => register.ty == Type::Pred && ty == Type::Pred,
-            OperandKind::Constant(constant) => constant.encode(ty).is_some(),
+            OperandKind::Constant(constant) => {
+                let is_mistyped = ty.is_float() && constant.integer().is_some();
+                constant.encode(ty).is_some() && !is_mistyped
+            }
             OperandKind::Special(_) => (slot.takes_symbol || ty == Type::Pred) && !ty.is_float(),
             OperandKind::Variable(..) | OperandKind::Function(_) => holds_address,
             _ => false,
@@ -198,6 +201,11 @@ impl Checker<'_> {
             _ => String::new(),
         };
         Err(self.needs(operand.at, &format!("a .{ty} {noun} here{found}")))
+    }
+
+    /// Whether `_` may stand for a whole result.
+    fn may_discard(&self, slot: &Slot) -> bool {
+        slot.takes_predicate || matches!(self.form.opcode, Opcode::Atom | Opcode::Mbarrier)
     }
 
     fn selector_fits(&self, selector: Selector, slot: &Slot) -> bool {
