@@ -1,9 +1,145 @@
 //! The PTX compiler.
 
+use std::path::Path;
+use std::process::Command;
+
 use crate::support::*;
+
+const ORACLE: &str = "tests/ptx";
+const MORE: &str = "tests/ptx/more";
+
+fn check(suite: &str) -> Command {
+    let mut command = on_simulator(in_repository("tests/ptx/check"));
+    command.arg("--dir").arg(in_repository(suite));
+    command
+        .arg("--known")
+        .arg(in_repository(MORE).join("known-differences.txt"));
+    command
+}
+
+fn compile(file: &Path, arch: &str) -> Command {
+    let mut command = command(LAUNCHER);
+    command
+        .arg("compile")
+        .arg(file)
+        .args(["--arch", arch, "-o"])
+        .arg(file.with_extension("co"));
+    command
+}
+
+/// Compiles every module of both suites. `adjust` changes each command.
+fn compile_every_form(arch: &str, adjust: impl Fn(&mut Command)) {
+    for suite in [ORACLE, MORE] {
+        let folder = new_folder();
+        check(suite).arg("--emit").arg(folder.path()).succeeds();
+        let files: Vec<_> = folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|it| it.unwrap().path())
+            .collect();
+        assert!(files.len() > 5);
+        for file in files {
+            let mut command = compile(&file, arch);
+            adjust(&mut command);
+            command.succeeds();
+            let code = std::fs::read(file.with_extension("co")).unwrap();
+            assert_mentions(
+                &String::from_utf8_lossy(&code),
+                &[&format!("amdhsa--{arch}")],
+            );
+        }
+    }
+}
 
 #[test]
 fn every_form_of_the_oracle_gives_nvidias_results() {
-    let outcome = on_simulator(in_repository("tests/ptx/check")).succeeds();
-    assert_mentions(&outcome.out, &["\n1986 passed, 0 failed"]);
+    assert_mentions(&check(ORACLE).succeeds().out, &["\n1986 passed, 0 failed"]);
+}
+
+#[test]
+fn so_do_the_forms_that_it_leaves_out() {
+    check(MORE).succeeds();
+}
+
+#[test]
+fn matrices_use_wmma_unless_told_not_to() {
+    let folder = new_folder();
+    check(ORACLE)
+        .args(["--match", "mma*m16n8k16*f16.f32", "--emit"])
+        .arg(folder.path())
+        .succeeds();
+    let file = folder.path().join("matrix.ptx");
+    for (setting, expected) in [("auto", true), ("portable", false)] {
+        compile(&file, "gfx1100")
+            .env("REDSHIM_MATRIX", setting)
+            .succeeds();
+        let code = std::fs::read(file.with_extension("co")).unwrap();
+        // The upper half of the first word of `v_wmma_f32_16x16x16_f16`.
+        let has_wmma = code.chunks(4).any(|word| word.ends_with(&[0x40, 0xcc]));
+        assert_eq!(has_wmma, expected, "{setting}");
+    }
+}
+
+#[test]
+fn portable_matrices_give_nvidias_results() {
+    for (suite, families) in [(ORACLE, "matrix,wmma"), (MORE, "matrix")] {
+        check(suite)
+            .args(["--only", families])
+            .env("REDSHIM_MATRIX", "portable")
+            .succeeds();
+    }
+}
+
+#[test]
+fn every_form_compiles_for_rdna2() {
+    compile_every_form("gfx1030", |_| {});
+}
+
+#[test]
+fn every_form_compiles_for_rdna4() {
+    compile_every_form("gfx1201", |_| {});
+}
+
+#[test]
+fn compile_names_a_fault_or_a_wave64_gpu_and_writes_nothing() {
+    let folder = new_folder();
+    let file = folder.path().join("k.ptx");
+    for (body, arch, cause) in [
+        (
+            "mov.u32 %r1, 0;",
+            "gfx1100",
+            "line 4, column 9: `%r1` is not declared",
+        ),
+        ("ret;", "gfx942", "`gfx942` runs only waves of 64 lanes"),
+    ] {
+        std::fs::write(
+            &file,
+            format!(".version 8.0\n.target sm_80\n.entry k() {{\n{body} }}"),
+        )
+        .unwrap();
+        let outcome = compile(&file, arch).outcome();
+        assert!(!outcome.status.success() && !file.with_extension("co").exists());
+        assert_mentions(&outcome.log, &["k.ptx", cause]);
+    }
+}
+
+#[test]
+fn modules_load_as_programs_expect() {
+    let cache = new_folder();
+    on_simulator(in_repository("tests/ptx/test_loading.py"))
+        .env("REDSHIM_CACHE", cache.path())
+        .succeeds();
+}
+
+/// The simulator's counts are the same in every run.
+#[test]
+fn our_code_is_as_short_as_native_hips() {
+    let outcome = on_simulator(in_repository("tests/ptx/benchmark"))
+        .args(["--only", "quality"])
+        .succeeds();
+    let summary = outcome.out.lines().last().unwrap().split([' ', ',']);
+    let figures: Vec<f64> = summary.filter_map(|word| word.parse().ok()).collect();
+    let is_met = matches!(figures[..], [mean, worst, added_scratch] if mean <= 1.05 && worst <= 1.25 && added_scratch == 0.0);
+    assert!(is_met, "{}", outcome.out);
 }

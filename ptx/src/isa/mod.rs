@@ -150,11 +150,6 @@ impl Form {
         self.spelling.split('.').skip(1).any(|it| it == word)
     }
 
-    pub fn is_image(&self) -> bool {
-        use Opcode::*;
-        matches!(self.opcode, Tex | Tld4 | Txq | Suld | Sust | Sured | Suq)
-    }
-
     /// Whether the lanes of a warp carry it out together.
     pub fn is_collective(&self) -> bool {
         use Opcode::*;

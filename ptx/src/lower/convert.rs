@@ -78,9 +78,10 @@ fn float_to_integer<'a>(step: &Step, value: Value<'a>, to: Type) -> Value<'a> {
     };
     let (ty, sign) = (value_type(to), if step.is_signed() { 's' } else { 'u' });
     let result = if to.bits() == 32 {
-        // The hardware's conversion saturates as PTX's does. The fence keeps LLVM from folding it.
+        // The hardware's conversion saturates as PTX's does. LLVM would call that undefined and
+        // fold it, so the value comes through a copy that it cannot see into.
         value
-            .apply("arithmetic.fence", &[])
+            .apply("amdgcn.softwqm", &[])
             .convert(&format!("fpto{sign}i"), ty)
             .frozen()
     } else {

@@ -6,7 +6,6 @@ use crate::ir::{
     Action, Call, Callee, FormId, Guard, Operand, OperandKind, Operands, SignatureId, Statement,
 };
 use crate::isa::{Form, Opcode, Type};
-use crate::lower::texture;
 
 use super::Parser;
 use super::lexer::{Kind, Token};
@@ -52,10 +51,6 @@ impl<'a> Parser<'a> {
             _ => Action::Instruction(form, self.operands(";")?),
         };
         let at = word.at;
-        let decoded = &self.program[form];
-        if decoded.is_image() && !texture::supports(decoded) {
-            self.unsupported(at, &format!("`{}` is", decoded.spelling));
-        }
         self.body.statements.push(Statement { at, guard, action });
         self.expect(";")
     }

@@ -14,18 +14,13 @@ mod surface;
 use std::array::from_fn;
 
 use crate::ir::OperandKind;
-use crate::isa::{Form, Geometry, Opcode, Type};
+use crate::isa::{Geometry, Opcode, Type};
 use crate::llvm::{Ty, Value};
 
 use super::step::Step;
 use header::shape;
 use object::Object;
 use sample::{Detail, Kind, Operands};
-
-/// Whether [`lower`] takes this texture or surface instruction. If not, its kernels are refused.
-pub fn supports(_form: &Form) -> bool {
-    true
-}
 
 pub(super) fn lower(step: &Step) {
     match step.form.opcode {

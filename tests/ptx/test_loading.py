@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""The compiler as a program meets it, through the driver: redshim run --device sim -- ./test_loading.py"""
+
+import ctypes
+import os
+import struct
+import sys
+import unittest
+from ctypes import byref, c_int, c_uint, c_void_p
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+
+from ptxcheck.driver import CudaError, Driver
+
+HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
+INVALID_PTX, NOT_SUPPORTED = 218, 801
+ERROR_LOG_BUFFER, ERROR_LOG_BUFFER_SIZE = 5, 6
+DRIVER = Driver()
+
+
+def kernel(name, body):
+    """Each thread stores `%d` at its own place."""
+    return f""".entry {name}(.param .u64 out) {{
+        .reg .b32 %t, %d, %r; .reg .b64 %out, %own; .reg .pred %p;
+        ld.param.u64 %out, [out]; mov.u32 %t, %tid.x; mad.wide.u32 %own, %t, 4, %out;
+        {body}
+        st.u32 [%own], %d;
+    }}"""
+
+
+def run(module, name, threads=1):
+    """Returns each thread's word. One more word follows them, for the kernel's own use."""
+    out = bytearray(4 * threads + 4)
+    DRIVER.run(module, name, (1, 1, 1), (threads, 1, 1), 0, [out])
+    return list(struct.unpack_from(f"{threads}I", out))
+
+
+def code_objects():
+    return len(list(Path(os.environ["REDSHIM_CACHE"]).glob("kernels/*/*.code")))
+
+
+class Loading(unittest.TestCase):
+    def test_a_fault_is_in_the_error_log(self):
+        log, module = ctypes.create_string_buffer(1000), c_void_p()
+        options = (c_int * 2)(ERROR_LOG_BUFFER, ERROR_LOG_BUFFER_SIZE)
+        values = (c_void_p * 2)(ctypes.addressof(log), len(log))
+        text = f"{HEADER}.entry k() {{\n  mov.u32 %r1, 0;\n  mov.u32 %r1, 1;\n}}".encode()
+        self.assertEqual(DRIVER.library.cuModuleLoadDataEx(byref(module), text, c_uint(2), options, values), INVALID_PTX)
+        self.assertIn(b"line 5, column 11: `%r1` is not declared", log.value)
+        self.assertEqual(log.value.count(b"line "), 1)
+
+    def test_an_unsupported_instruction_fails_only_its_kernel(self):
+        module = DRIVER.load(HEADER + kernel("newer", "barrier.cluster.arrive;") + kernel("plain", "mov.u32 %d, 7;"))
+        with self.assertRaisesRegex(CudaError, str(NOT_SUPPORTED)):
+            run(module, "newer")
+        self.assertEqual(run(module, "plain"), [7])
+
+    def test_kernels_compile_on_first_use_and_share_their_variables(self):
+        padding = "mov.u32 %r, 0;" * 1000
+        text = "".join(kernel(f"k{n}", f"{padding} atom.add.u32 %d, [total], {n};") for n in range(50))
+        before = code_objects()
+        module = DRIVER.load(f"{HEADER}.global .u32 total = 100; {text}")
+        self.assertEqual(code_objects(), before)
+        self.assertEqual([run(module, name) for name in ("k3", "k40", "k3")], [[100], [103], [143]])
+        self.assertEqual(code_objects(), before + 2)
+
+    def test_each_of_many_variables_has_its_own_first_value(self):
+        sizes = [1, 2, 1 << 20, 3, 70, 1 << 20, 1]
+        text = "".join(f".global .align {4 << n} .u32 v{n}[{size}] = {{{n + 1}}};" for n, size in enumerate(sizes))
+        text += ".global .attribute(.managed) .u32 managed = 8; .const .u32 last = 9;"
+        places = [f"v{n}" for n in range(len(sizes))] + ["managed", "last", "v1+4", "v2+4194300", "v4+276"]
+        loads = (f"setp.eq.u32 %p, %t, {n}; @%p ld.u32 %d, [{place}];" for n, place in enumerate(places))
+        module = DRIVER.load(HEADER + text + kernel("k", "".join(loads)))
+        self.assertEqual(run(module, "k", len(places)), [*range(1, 10), 0, 0, 0])
+
+    def test_lanes_that_waited_meet_again_in_a_function(self):
+        swap = ".func (.reg .b32 y) swap(.reg .b32 x, .reg .b32 lanes) { shfl.sync.bfly.b32 y, x, 2, 31, lanes; }"
+        body = """
+            WAIT: ld.acquire.cta.u32 %r, [%out+128]; setp.ne.u32 %p, %r, %t; @%p bra WAIT;
+            red.release.cta.add.u32 [%out+128], 1;
+            and.b32 %r, %t, 1; setp.eq.u32 %p, %r, 0; mov.b32 %r, %t;
+            @%p call (%r), swap, (%t, 0x55555555);
+            call (%d), swap, (%r, -1); vote.sync.ballot.b32 %r, %p, -1; xor.b32 %d, %d, %r;"""
+        expected = [(t ^ 2 if t % 2 else t) ^ 0x55555555 for t in range(32)]
+        self.assertEqual(run(DRIVER.load(HEADER + swap + kernel("k", body)), "k", 32), expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
