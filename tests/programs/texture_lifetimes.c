@@ -59,7 +59,7 @@ static void before_their_context(void) {
     Objects it = create();
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuTexObjectGetResourceDesc(&resource, it.surface));
     size_t before = free_bytes();
-    for (int round = 0; round < 5000; round++) {
+    for (int round = 0; round < 10000; round++) {
         OK(cuTexObjectCreate(&texture, &it.level, &sampler, NULL));
         ASSERT(texture != it.texture && texture != it.surface);
         OK(cuTexObjectDestroy(texture));

@@ -6,6 +6,7 @@ use cuda_types::{CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR};
 
 use crate::abi::{In, Out};
 use crate::core::array::{Array, Mipmap};
+use crate::core::capture;
 use crate::core::context::Context;
 use crate::core::handle::Handle;
 use crate::error::Result;
@@ -43,6 +44,7 @@ fn create_in(
     descriptor: CUDA_ARRAY3D_DESCRIPTOR,
 ) -> Result {
     let array = array.required()?;
+    capture::unsafe_call()?;
     array.set(Handle::new(
         context.as_owner(),
         Arc::new(Array::new(context, descriptor)?),
@@ -53,6 +55,7 @@ pub fn destroy(array: Handle<Array>) -> Result {
     if array.get()?.is_level {
         return Ok(());
     }
+    capture::unsafe_call()?;
     array.remove().map(drop)
 }
 
@@ -83,11 +86,14 @@ pub fn create_mipmap(
 ) -> Result {
     let context = Context::current()?;
     let (mipmap, descriptor) = (mipmap.required()?, descriptor.read("the descriptor")?);
+    capture::unsafe_call()?;
     let made = Arc::new(Mipmap::new(&context, descriptor, levels)?);
     mipmap.set(Handle::new(context.as_owner(), made)?)
 }
 
 pub fn destroy_mipmap(mipmap: Handle<Mipmap>) -> Result {
+    mipmap.get()?;
+    capture::unsafe_call()?;
     mipmap.remove().map(drop)
 }
 

@@ -7,6 +7,7 @@ use cuda_types::*;
 use super::context::Context;
 use super::format::Format;
 use super::handle::{Handle, Object};
+use super::memory::spare::with_room;
 use super::texture::limits;
 use crate::error::{Result, known_flags};
 use crate::hip::Image;
@@ -52,7 +53,7 @@ impl Array {
             height.div_ceil(block),
             descriptor.Depth,
         ];
-        let image = Image::new(context.device.gpu, format.stored, size, layered)?;
+        let image = with_room(|| Image::new(context.device.gpu, format.stored, size, layered))?;
         Ok(Self {
             descriptor,
             format,

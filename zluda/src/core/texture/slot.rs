@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use crate::core::context::Context;
 use crate::core::copy::{Extent, Linear, Route, Side};
 use crate::core::memory::Residence;
+use crate::core::memory::spare::with_room;
 use crate::core::stream::Stream;
 use crate::error::Result;
 use crate::hip::Memory;
@@ -43,7 +44,8 @@ impl Slot {
         let pool = pools.entry(device).or_default();
         if pool.vacant.len() <= SPARE_SLOTS {
             let count = 2 * SPARE_SLOTS;
-            let block = Memory::device(context.device.gpu, count * size_of::<Header>())?;
+            let block =
+                with_room(|| Memory::device(context.device.gpu, count * size_of::<Header>()))?;
             for index in 0..count {
                 pool.vacant
                     .push_front(block.address() + index * size_of::<Header>());
