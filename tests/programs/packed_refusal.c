@@ -61,6 +61,34 @@ int main(void) {
     EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuMemcpyHtoAAsync(packed.array, 0, pinned, ROW, stream));
     EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuMemcpyAtoHAsync(pinned, packed.array, 0, ROW, stream));
 
+    /* So is one in a batch, and with it the whole batch. */
+    CUDA_MEMCPY3D_BATCH_OP batch[2] = {{.src = {CU_MEMCPY_OPERAND_TYPE_POINTER, {.ptr = {DPTR(ours)}}},
+                                        .dst = {CU_MEMCPY_OPERAND_TYPE_ARRAY, {.array = {floats.array}}},
+                                        .extent = {WIDTH, HEIGHT, 1}, .srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_STREAM}};
+    batch[1] = batch[0], batch[1].dst.op.array.array = packed.array;
+    EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuMemcpy3DBatchAsync(2, batch, 0, stream));
+    OK(cuStreamQuery(stream));
+    ASSERT(holds(floats, theirs));
+
+    /* And one in a graph, however it would get there. The capture goes on. */
+    CUDA_MEMCPY3D plain = deep;
+    CUgraph graph;
+    CUgraphNode node;
+    CUgraphExec exec;
+    size_t nodes;
+    plain.dstArray = floats.array;
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuMemcpy3DAsync(&deep, stream));
+    OK(cuStreamEndCapture(stream, &graph));
+    EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuGraphAddMemcpyNode(&node, graph, NULL, 0, &deep, NULL));
+    OK(cuGraphGetNodes(graph, NULL, &nodes));
+    ASSERT(nodes == 0);
+    OK(cuGraphAddMemcpyNode(&node, graph, NULL, 0, &plain, NULL) ?: cuGraphInstantiate(&exec, graph, 0));
+    EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuGraphMemcpyNodeSetParams(node, &deep));
+    EXPECT(CUDA_ERROR_NOT_SUPPORTED, cuGraphExecMemcpyNodeSetParams(exec, node, &deep, NULL));
+    OK(cuGraphLaunch(exec, stream) ?: cuStreamSynchronize(stream));
+    ASSERT(holds(packed, ours));
+
     /* A copy that is empty or wrong gets the answer that any format would. */
     CUDA_MEMCPY2D c = describe(packed, others[2]);
     c.Height = 0;

@@ -1,5 +1,6 @@
 //! What the project's commands and its tests share: CUDA's headers, and C programs built on them.
 
+pub mod stack;
 pub mod windows;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 /// The oldest `cuda.h` that has all that the tests use.
-const OLDEST_HEADERS: u32 = 12080;
+const OLDEST_HEADERS: u32 = 13000;
 
 pub fn repository() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -11,6 +11,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use xtask::stack::Stack;
 use xtask::{Toolkit, repository, run};
 
 #[derive(Parser)]
@@ -27,6 +28,9 @@ enum Task {
         /// The Windows build's tests instead, under Wine
         #[arg(long)]
         windows: bool,
+        /// On another release of HIP, which needs apt-get to fetch
+        #[arg(long, value_enum, conflicts_with = "windows")]
+        hip: Option<Stack>,
         /// Passed on to `cargo test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -44,23 +48,21 @@ enum Task {
         arguments: Vec<String>,
     },
     /// Regenerate the committed bindings; needs bindgen on PATH
-    Bindings {
-        /// A folder that holds hip/hip_runtime_api.h, of HIP 6.4
-        #[arg(long)]
-        hip_headers: PathBuf,
-    },
+    Bindings,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { windows: true } => windows_tasks::demo(),
         Task::Demo { .. } => demo(),
-        Task::Test { windows, arguments } if windows => windows_tasks::test(&arguments),
-        Task::Test { arguments, .. } => test(&arguments),
+        Task::Test {
+            windows, arguments, ..
+        } if windows => windows_tasks::test(&arguments),
+        Task::Test { hip, arguments, .. } => test(hip, &arguments),
         Task::Dist { windows } if windows || cfg!(windows) => windows_tasks::dist().map(drop),
         Task::Dist { .. } => dist(),
         Task::Cross { command, arguments } => windows_tasks::cross(&command, &arguments),
-        Task::Bindings { hip_headers } => bindings::regenerate(&hip_headers),
+        Task::Bindings => bindings::regenerate(&Stack::Hip6_4.prefix()?.join("include")),
     }
 }
 
@@ -123,10 +125,12 @@ fn demo() -> Result<()> {
     Ok(())
 }
 
-fn test(arguments: &[String]) -> Result<()> {
+fn test(hip: Option<Stack>, arguments: &[String]) -> Result<()> {
     setup::rocm()?;
+    let prefix = hip.map(Stack::prefix).transpose()?;
     Toolkit::find_or_install()?;
     run(cargo("test")
+        .envs(prefix.map(|prefix| ("REDSHIM_ROCM", prefix)))
         .args(["--workspace", "--no-fail-fast"])
         .args(arguments))
 }

@@ -97,7 +97,7 @@ pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
         "not all of {address:#x} to {end:#x} is mapped"
     );
     ensure!(
-        !spare::overlaps(address, end),
+        !spare::holds(address),
         INVALID_VALUE,
         "the range is pinned memory that has been freed"
     );

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Extent;
 use crate::core::array::Array;
-use crate::core::memory::{self, Access, Allocation, Residence, mapped};
+use crate::core::memory::{self, Access, Allocation, Residence, mapped, spare};
 use crate::error::Result;
 use crate::hip::Endpoint;
 use crate::os;
@@ -246,7 +246,8 @@ fn check_pageable(start: usize, end: usize, role: &str) -> Result {
     ensure!(
         os::is_mapped(start, end - start)
             && memory::overlapping(start, end, on_device).is_none()
-            && !mapped::is_reserved(start),
+            && !mapped::is_reserved(start)
+            && !spare::holds(start),
         INVALID_VALUE,
         "the {role}, {start:#x} to {end:#x}, is neither a live allocation nor host memory"
     );

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use cuda_types::CUresult;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use super::{Location, Residence, pool};
 use crate::core::stream::Point;
@@ -73,6 +73,8 @@ static STORE: Mutex<Store> = Mutex::new(Store {
     pinned_bytes: 0,
     shortage: None,
 });
+/// The size of each block, by address.
+static KEPT: RwLock<BTreeMap<usize, usize>> = RwLock::new(BTreeMap::new());
 static HAS_EXCESS: AtomicBool = AtomicBool::new(false);
 
 /// The most pinned memory to keep.
@@ -96,7 +98,9 @@ impl Store {
         if self.pinned.remove(&key.2).is_some() {
             self.pinned_bytes -= key.1;
         }
-        self.blocks.remove(&key)
+        let block = self.blocks.remove(&key)?;
+        KEPT.write().remove(&block.memory.address());
+        Some(block)
     }
 
     fn budget(&mut self) -> usize {
@@ -118,10 +122,16 @@ impl Store {
     /// Every block that is not pinned, and the oldest pinned ones beyond `budget`.
     fn take_excess(&mut self, budget: usize) -> Vec<Block> {
         HAS_EXCESS.store(false, Ordering::Relaxed);
-        let others = self
+        let others: Vec<_> = self
             .blocks
-            .extract_if(.., |key, _| key.0.residence() != Residence::Pinned);
-        let mut excess: Vec<_> = others.map(|(_, block)| block).collect();
+            .keys()
+            .copied()
+            .filter(|key| key.0.residence() != Residence::Pinned)
+            .collect();
+        let mut excess: Vec<_> = others
+            .into_iter()
+            .filter_map(|key| self.remove(key))
+            .collect();
         while self.pinned_bytes > budget
             && let Some((_, &oldest)) = self.pinned.first_key_value()
         {
@@ -155,6 +165,7 @@ pub fn obtain(kind: Kind, gpu: Gpu, bytes: usize) -> Result<Arc<Memory>> {
 pub fn keep(kind: Kind, memory: Arc<Memory>, last_uses: Vec<Point>) {
     let key = (kind, memory.bytes(), new_id());
     let mut store = STORE.lock();
+    KEPT.write().insert(memory.address(), memory.bytes());
     store.blocks.insert(key, Block { memory, last_uses });
     if kind.residence() == Residence::Pinned {
         store.pinned.insert(key.2, key);
@@ -199,9 +210,10 @@ pub fn with_room<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
     })
 }
 
-/// Whether a kept block shares a byte with the range. To the program, such memory is unmapped.
-pub fn overlaps(start: usize, end: usize) -> bool {
-    let store = STORE.lock();
-    let mut blocks = store.blocks.values().map(|block| &block.memory);
-    blocks.any(|memory| memory.address() < end && start < memory.address() + memory.bytes())
+/// Whether the address is in a kept block. To the program, such memory is unmapped.
+pub fn holds(address: usize) -> bool {
+    let kept = KEPT.read();
+    kept.range(..=address)
+        .next_back()
+        .is_some_and(|(start, bytes)| address - start < *bytes)
 }
