@@ -7,24 +7,33 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-/// Each library's package, and its file without the extension.
-const LIBRARIES: [(&str, &str); 3] = [
-    ("redshim-driver", "libcuda"),
-    ("sim_hsa", "libhsa_runtime64"),
-    ("redshim_hooks", "libredshim_hooks"),
+/// Each library's package and name.
+const LINUX: &[(&str, &str)] = &[
+    ("redshim-driver", "cuda"),
+    ("sim_hsa", "hsa_runtime64"),
+    ("redshim_hooks", "redshim_hooks"),
+];
+const WINDOWS: &[(&str, &str)] = &[
+    ("redshim-driver", "cuda"),
+    ("redshim_hooks", "redshim_hooks"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (out, target) = (PathBuf::from(env::var("OUT_DIR")?), env::var("TARGET")?);
+    let is_windows = env::var("CARGO_CFG_TARGET_OS")? == "windows";
+    let (libraries, prefix, extension) = match is_windows {
+        true => (WINDOWS, "", "dll"),
+        false => (LINUX, "lib", "so"),
+    };
     // Beside the outer build, so that its profiles share one build, but not in it, which is locked.
     let outer = out
         .ancestors()
-        .find(|folder| folder.join("CACHEDIR.TAG").exists());
+        .find(|folder| folder.join("CACHEDIR.TAG").exists() && !folder.ends_with(&target));
     let folder = outer.unwrap_or(&out).join("embedded");
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--release", "--locked", "--target", &target])
         .args(
-            LIBRARIES
+            libraries
                 .iter()
                 .flat_map(|(package, _)| ["--package", package]),
         )
@@ -37,12 +46,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("the embedded libraries did not build".into());
     }
     let mut hasher = DefaultHasher::new();
-    for (_, name) in LIBRARIES {
-        let built = folder.join(&target).join("release").join(name);
-        let bytes = fs::read(built.with_extension("so"))?;
+    for (_, name) in libraries {
+        let built = folder
+            .join(&target)
+            .join("release")
+            .join(format!("{prefix}{name}"));
+        let bytes = fs::read(built.with_extension(extension))?;
         hasher.write(&bytes);
         fs::write(out.join(name), bytes)?;
         watch_sources(&built.with_extension("d"))?;
+    }
+    if is_windows {
+        // The launcher is its own compile child, and LLVM expects the stack that Linux gives.
+        let is_msvc = env::var("CARGO_CFG_TARGET_ENV")? == "msvc";
+        let option = if is_msvc { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}{}", 8 << 20);
     }
     println!("cargo::rerun-if-changed=Cargo.lock");
     println!("cargo::rerun-if-changed=Cargo.toml");

@@ -23,7 +23,11 @@ static inline const char *result_name(CUresult result) {
 static inline void start_cuda(void) {
     CUcontext context;
     char name[128];
+#ifdef _WIN32
+    setvbuf(stdout, NULL, _IONBF, 0); /* Windows has no line buffering */
+#else
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+#endif
     CUDA(cuInit(0));
     CUDA(cuDeviceGetName(name, sizeof name, 0));
     CUDA(cuDevicePrimaryCtxRetain(&context, 0));

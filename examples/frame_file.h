@@ -4,17 +4,44 @@
 
 #include "check.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
-/* O_DIRECT wants buffers, lengths and offsets aligned to the device's block, which is at most this. */
+/* A direct read wants buffers, lengths and offsets aligned to the device's block, which is at most this. */
 enum { IO_ALIGNMENT = 4096 };
 
 static inline size_t io_round_up(size_t bytes) { return (bytes + IO_ALIGNMENT - 1) / IO_ALIGNMENT * IO_ALIGNMENT; }
 
 /* Reads the first `bytes` of a file. `buffer` is aligned and holds io_round_up(bytes).
- * Returns whether all of it was read with O_DIRECT. */
+ * Returns whether all of it was read directly. */
+static inline int read_frame_file(const char *path, char *buffer, size_t bytes);
+
+#ifdef _WIN32
+#include <windows.h>
+
+#define DIRECT_FLAG "FILE_FLAG_NO_BUFFERING"
+
+static inline int read_with(DWORD flags, const char *path, char *buffer, size_t bytes) {
+    DWORD got = 0;
+    HANDLE file = CreateFileA(path, GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, flags, NULL);
+    if (file == INVALID_HANDLE_VALUE) return 0;
+    BOOL done = ReadFile(file, buffer, (DWORD)io_round_up(bytes), &got, NULL);
+    CloseHandle(file);
+    if (done && got < bytes) FAIL("%s ends after %lu of %zu bytes", path, got, bytes);
+    return done;
+}
+
+static inline int read_frame_file(const char *path, char *buffer, size_t bytes) {
+    if (read_with(FILE_FLAG_NO_BUFFERING, path, buffer, bytes)) return 1;
+    if (!read_with(0, path, buffer, bytes)) FAIL("cannot read %s: error %lu", path, GetLastError());
+    return 0;
+}
+
+#else
+#include <fcntl.h>
+#include <unistd.h>
+
+#define DIRECT_FLAG "O_DIRECT"
+
 static inline int read_frame_file(const char *path, char *buffer, size_t bytes) {
     int direct = 1, file = open(path, O_RDONLY | O_DIRECT);
     if (file < 0 && errno == EINVAL) direct = 0, file = open(path, O_RDONLY);
@@ -36,5 +63,6 @@ static inline int read_frame_file(const char *path, char *buffer, size_t bytes) 
     close(file);
     return direct;
 }
+#endif
 
 #endif

@@ -11,7 +11,7 @@ enum { ROW_BYTES = WIDTH * 4 * sizeof(float), FRAME_BYTES = ROW_BYTES * HEIGHT }
 
 typedef struct {
     void *allocation;
-    char *data;     /* aligned for O_DIRECT */
+    char *data;     /* aligned for direct reads */
     CUevent copied; /* completes when the GPU has finished reading `data` */
 } Buffer;
 
@@ -91,7 +91,7 @@ static void batch_frames(const char *folder, Buffer *buffers, CUstream *streams)
     }
     for (int i = 0; i < STREAMS; i++) CUDA(cuStreamSynchronize(streams[i]));
     printf("%d frames of %d x %d float4 went through %d pinned buffers on %d streams\n", FRAMES, WIDTH, HEIGHT, BUFFERS, STREAMS);
-    printf("  read with O_DIRECT: %d; waits for a buffer's event: %d\n", direct, waits);
+    printf("  read with " DIRECT_FLAG ": %d; waits for a buffer's event: %d\n", direct, waits);
 
     float *expected = allocate(FRAME_BYTES);
     for (int frame = 0; frame < FRAMES; frame++) {

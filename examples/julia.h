@@ -7,6 +7,10 @@
 #else
 #include <math.h>
 #define SHARED_CODE static inline
+#ifdef __MINGW32__
+/* MinGW's own rounds partial products. In a double the product is exact. */
+#define fmaf(a, b, c) ((float)((double)(a) * (b) + (c)))
+#endif
 #endif
 
 enum { JULIA_STEPS = 200 };

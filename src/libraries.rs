@@ -7,31 +7,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::os;
+use crate::os::{self, LIBRARIES};
 
-const EMBEDDED: [(&str, &[u8]); 3] = [
-    (
-        os::DRIVER,
-        include_bytes!(concat!(env!("OUT_DIR"), "/libcuda")),
-    ),
-    (
-        os::SIMULATOR,
-        include_bytes!(concat!(env!("OUT_DIR"), "/libhsa_runtime64")),
-    ),
-    (
-        os::HOOKS,
-        include_bytes!(concat!(env!("OUT_DIR"), "/libredshim_hooks")),
-    ),
-];
-
-/// The folder that holds [`os::DRIVER`], [`os::SIMULATOR`] and [`os::HOOKS`].
+/// The folder that holds all of [`LIBRARIES`].
 pub fn folder() -> Result<PathBuf> {
     let program = std::env::current_exe().ok();
-    let beside = program.and_then(|program| Some(program.parent()?.parent()?.join("lib")));
+    let beside = program.and_then(|program| os::libraries_beside(&program));
     // All must be there: /usr/lib may hold NVIDIA's driver.
-    if let Some(folder) =
-        beside.filter(|folder| EMBEDDED.iter().all(|(name, _)| folder.join(name).is_file()))
-    {
+    if let Some(folder) = beside.filter(|folder| {
+        LIBRARIES
+            .iter()
+            .all(|(name, _)| folder.join(name).is_file())
+    }) {
         return Ok(folder);
     }
     let name = concat!("lib-", env!("LIBRARIES_HASH"));
@@ -49,7 +36,7 @@ fn complete(folder: &Path) -> Result<()> {
     let is_there = |(name, bytes): &(&str, &[u8])| {
         fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == bytes.len() as u64)
     };
-    if EMBEDDED.iter().all(is_there) {
+    if LIBRARIES.iter().all(is_there) {
         Ok(())
     } else {
         unpack(folder)
@@ -60,7 +47,7 @@ pub fn unpack(folder: &Path) -> Result<()> {
     let unpack = || {
         fs::create_dir_all(folder)?;
         os::link_development_name(folder)?;
-        EMBEDDED
+        LIBRARIES
             .iter()
             .try_for_each(|(name, bytes)| replace(&folder.join(name), bytes))
     };
@@ -71,9 +58,7 @@ pub fn unpack(folder: &Path) -> Result<()> {
 fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .permissions(os::library_permissions())
-        .tempfile_in(folder)?;
+    let mut file = os::new_library_file(folder)?;
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())

@@ -62,6 +62,10 @@ impl Device {
 }
 
 /// What goes into a program's process.
+#[cfg_attr(
+    windows,
+    expect(dead_code, reason = "most of it is for Linux's loader")
+)]
 pub struct Injection<'a> {
     /// See [`libraries::folder`].
     pub libraries: &'a Path,
@@ -81,7 +85,7 @@ pub struct Failure {
 /// Becomes the program, so it returns only on failure.
 pub fn run(options: &Options) -> Failure {
     let words = &options.command;
-    let mut command = Command::new(&words[0]);
+    let mut command = Command::new(os::program_path(&words[0]));
     command.args(&words[1..]);
     if options.device == Device::Auto && options.device.chosen() == Device::Sim {
         eprintln!("redshim: no AMD GPU found; running on the simulated Radeon");

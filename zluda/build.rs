@@ -2,7 +2,13 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
+    let setting = |name| std::env::var(name).unwrap_or_default();
+    if setting("CARGO_CFG_TARGET_OS") == "windows" {
+        // MinGW can link a program against the DLL itself, and then imports by the name inside it.
+        if setting("CARGO_CFG_TARGET_ENV") == "gnu" {
+            let folder = setting("CARGO_MANIFEST_DIR");
+            println!("cargo::rustc-cdylib-link-arg={folder}/nvcuda.def");
+        }
         return;
     }
     for argument in [

@@ -8,6 +8,8 @@ use std::path::Path;
 
 use libloading::Library;
 
+use crate::os;
+
 /// Every comgr object is an opaque 64-bit number.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -158,7 +160,7 @@ impl Comgr {
             Error::Load(format!("cannot load comgr from {path}: {cause}{detail}"))
         };
         // SAFETY: comgr's initialisers have no preconditions.
-        let library = unsafe { Library::new(path) }.map_err(failed)?;
+        let library = unsafe { os::open(path) }.map_err(failed)?;
         let call = Functions::load(&library).map_err(failed)?;
         let (mut major, mut minor) = (0, 0);
         // SAFETY: it only writes the two numbers.
@@ -169,11 +171,30 @@ impl Comgr {
                 "{path} is comgr {major}.{minor}; versions 2 and 3 are supported"
             ))
         })?;
-        Ok(Self {
+        let mut comgr = Self {
             call,
             actions,
             _library: library,
-        })
+        };
+        if os::COMGR_MAY_MISREPORT && major == 2 {
+            let later = Actions::of_version(3).filter(|later| comgr.generates_code(later));
+            comgr.actions = later.unwrap_or(comgr.actions);
+        }
+        Ok(comgr)
+    }
+
+    /// Tries a numbering. In version 2, version 3's number for this only links bitcode.
+    fn generates_code(&self, actions: &Actions) -> bool {
+        let step = Step {
+            purpose: "generate code",
+            action: actions.generate_code,
+            options: &[],
+            input: (Kind::Bitcode, c"empty.bc"),
+            output: Kind::Relocatable,
+        };
+        let empty = b"target triple = \"amdgcn-amd-amdhsa\"";
+        self.run(&step, c"amdgcn-amd-amdhsa--gfx1100", empty)
+            .is_ok()
     }
 
     /// Compiles LLVM IR text for a GPU such as `gfx1100`. No device library is linked.

@@ -8,3 +8,5 @@ mod os;
 pub use locate::{
     INSTALLED_VERSION, NotFound, Rocm, cache_folder, installed_prefix, user_cache_folder,
 };
+#[cfg(windows)]
+pub use os::system_folder;

@@ -18,9 +18,10 @@ pub fn cache_folder() -> Option<PathBuf> {
 }
 
 /// Where set-up puts ROCm. It ignores `REDSHIM_CACHE`, so that a program given an empty cache
-/// still has a HIP to run on.
+/// still has a HIP to run on. Windows has no set-up, since its HIP comes with the graphics driver.
 pub fn installed_prefix() -> Option<PathBuf> {
-    Some(user_cache_folder()?.join(format!("rocm-{INSTALLED_VERSION}")))
+    let cache = user_cache_folder().filter(|_| os::HAS_SETUP)?;
+    Some(cache.join(format!("rocm-{INSTALLED_VERSION}")))
 }
 
 /// redshim's part of the user's cache folder, whatever `REDSHIM_CACHE` says.
@@ -57,6 +58,7 @@ impl Rocm {
         };
         places
             .iter()
+            .filter(|(prefix, _)| os::may_search(prefix))
             .find_map(|(prefix, _)| Self::in_prefix(prefix))
             .ok_or(NotFound { places })
     }
@@ -65,7 +67,7 @@ impl Rocm {
     pub fn in_prefix(prefix: &Path) -> Option<Self> {
         let prefix = std::path::absolute(prefix).ok()?;
         os::LIBRARY_FOLDERS.iter().find_map(|name| {
-            let folder = prefix.join(name);
+            let folder: PathBuf = prefix.join(name).components().collect();
             let hip = first_file(&folder, os::HIP_NAMES)?;
             let prefix = prefix.clone();
             Some(Self {
@@ -89,11 +91,11 @@ impl Rocm {
     }
 
     pub fn comgr_library(&self) -> PathBuf {
-        self.beside_hip(os::COMGR_NAMES)
+        os::comgr_for(&self.hip)
     }
 
     pub fn hiprtc_library(&self) -> PathBuf {
-        self.beside_hip(os::HIPRTC_NAMES)
+        os::hiprtc_for(&self.hip)
     }
 
     /// The C++ libraries that this HIP brings along because it needs newer ones than a system's.
@@ -104,12 +106,6 @@ impl Rocm {
         }
         let paths = os::CXX_RUNTIME_NAMES.iter().map(|n| self.folder.join(n));
         paths.filter(|path| path.is_file()).collect()
-    }
-
-    /// Falls back to the last name, so that the failure to load it names a path.
-    fn beside_hip(&self, names: &[&str]) -> PathBuf {
-        first_file(&self.folder, names)
-            .unwrap_or_else(|| self.folder.join(names.last().copied().unwrap_or_default()))
     }
 }
 
@@ -130,16 +126,19 @@ impl fmt::Display for NotFound {
             f,
             "AMD's HIP runtime was not found. Looked for {} in {} under:",
             os::HIP_NAMES.join(" or "),
-            os::LIBRARY_FOLDERS.join(", ")
+            os::LIBRARY_FOLDERS
+                .join(", ")
+                .replace(", .", " or directly")
         )?;
         for (prefix, source) in &self.places {
-            writeln!(f, "    {} ({source})", prefix.display())?;
+            let note = if os::may_search(prefix) {
+                ""
+            } else {
+                ", ignored because it is not a full path"
+            };
+            writeln!(f, "    {} ({source}{note})", prefix.display())?;
         }
-        write!(
-            f,
-            "Run `redshim setup` to install one, or install ROCm 6 or later and set REDSHIM_ROCM \
-             to its prefix."
-        )
+        f.write_str(os::INSTALL_ADVICE)
     }
 }
 

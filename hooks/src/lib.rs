@@ -1,7 +1,10 @@
-//! What the launcher adds to a Linux program besides the driver, which exports only CUDA's names.
-//! One library serves both as `LD_AUDIT` and in `LD_PRELOAD`; each use ignores the other's part.
+//! What the launcher adds to a program besides the driver, which exports only CUDA's names.
+//! On Linux one library serves both as `LD_AUDIT` and in `LD_PRELOAD`; each use ignores the other's
+//! part.
 
-#![cfg(target_os = "linux")]
-
+#[cfg(target_os = "linux")]
 mod audit;
+#[cfg(target_os = "linux")]
 mod line_info;
+#[cfg(windows)]
+mod windows;

@@ -3,13 +3,15 @@
 //! An entry is a checksum of its key and contents, then those. It appears by a rename, so nobody
 //! sees half of one, and whatever fails its checksum is simply compiled again.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::os;
 
 /// Changes whenever the layout of an entry does.
 const FORMAT: &str = "redshim code object cache, version 1";
@@ -140,7 +142,7 @@ impl Cache {
         let (_, path) = self.place(key);
         // Opening a pipe would block.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let mut file = File::open(&path).ok()?;
+        let mut file = os::open_to_touch(&path).ok()?;
         let size = Some(metadata.len()).filter(|&size| size <= self.shard_limit());
         let mut bytes = vec![0; size.unwrap_or(0) as usize];
         let is_sound = file.read_exact(&mut bytes).is_ok()

@@ -100,8 +100,7 @@ impl ChildCommand {
 }
 
 fn exchange(channel: &os::Channel, request: &Request) -> io::Result<[Vec<u8>; 2]> {
-    channel.set_write_timeout(Some(request.time_limit))?;
-    channel.set_read_timeout(Some(request.time_limit))?;
+    os::limit_time(channel, request.time_limit)?;
     send(channel, [request.gpu.as_bytes(), request.ir.as_bytes()])?;
     receive(channel)
 }

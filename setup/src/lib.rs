@@ -24,6 +24,7 @@ pub fn rocm() -> Result<Rocm> {
     let own = hip_sys::installed_prefix();
     match Rocm::find() {
         Ok(rocm) if Some(rocm.prefix()) != own.as_deref() => return Ok(rocm),
+        Err(absent) if cfg!(windows) => return Err(absent.into()),
         // Installing one would not help: the driver looks nowhere else.
         Err(absent)
             if std::env::var_os("REDSHIM_ROCM").is_some_and(|prefix| !prefix.is_empty()) =>
@@ -66,6 +67,17 @@ pub fn wheel(python: &Path, prefix: &Path, package: &str) -> Result<()> {
     once(prefix, &[package], "PyPI", |_| {
         let options = ["--no-deps", package, "--target"];
         run(Command::new(python)
+            .args(PIP_INSTALL)
+            .args(options)
+            .arg(prefix))
+    })
+}
+
+/// As [`wheel`], but the package's build for Windows.
+pub fn windows_wheel(prefix: &Path, package: &str) -> Result<()> {
+    once(prefix, &[package], "PyPI", |_| {
+        let options = ["--no-deps", "--platform=win_amd64", package, "--target"];
+        run(Command::new("python3")
             .args(PIP_INSTALL)
             .args(options)
             .arg(prefix))

@@ -66,7 +66,7 @@ fn rival() -> Finding {
     Finding::warning(
         "rival",
         format!("another CUDA driver is installed: {}", paths.join(", ")),
-        "Start programs with `redshim run`, which outranks it. Add --audit for one that opens it by its path.",
+        os::RIVAL_ADVICE,
     )
 }
 

@@ -11,6 +11,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use hip_sys::Rocm;
+use tempfile::NamedTempFile;
 
 use super::linux_checks::SYSTEM_FOLDERS;
 use crate::run::Injection;
@@ -20,13 +21,30 @@ pub const DRIVER: &str = "libcuda.so.1";
 pub const SIMULATOR: &str = "sim/libhsa-runtime64.so.1";
 pub const HOOKS: &str = "libredshim_hooks.so";
 
+pub static LIBRARIES: &[(&str, &[u8])] = &[
+    (DRIVER, embedded!("cuda")),
+    (SIMULATOR, embedded!("hsa_runtime64")),
+    (HOOKS, embedded!("redshim_hooks")),
+];
+
+/// Where the archive has the libraries.
+pub fn libraries_beside(launcher: &Path) -> Option<PathBuf> {
+    Some(launcher.parent()?.parent()?.join("lib"))
+}
+
+pub fn program_path(word: &OsStr) -> PathBuf {
+    word.into()
+}
+
 /// The exit status and signals need no passing on, since there is only one process.
 pub fn become_program(mut command: Command) -> io::Error {
     command.exec()
 }
 
-pub fn library_permissions() -> Permissions {
-    Permissions::from_mode(0o755)
+pub fn new_library_file(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o755))
+        .tempfile_in(folder)
 }
 
 /// For linkers, and for programs that open the driver by this name.

@@ -16,6 +16,9 @@ pub const SYSTEM_FOLDERS: [&str; 4] = [
     "/usr/lib/wsl/lib",
 ];
 
+pub const RIVAL_ADVICE: &str = "Start programs with `redshim run`, which outranks it. Add --audit \
+    for one that opens it by its path.";
+
 pub fn system_name() -> String {
     let read = |path| fs::read_to_string(path).unwrap_or_default();
     let (about, kernel) = (read("/etc/os-release"), read("/proc/sys/kernel/osrelease"));

@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xtask::windows::{self, Wine};
 use xtask::{Toolkit, repository, run};
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -20,25 +21,44 @@ pub fn cross(subcommand: &str, arguments: &[impl AsRef<str>]) -> Result<()> {
     run(command.args(arguments.iter().map(AsRef::as_ref)))
 }
 
+/// Builds the launcher. Gives it, and the folder where its build script leaves the DLLs.
+fn build() -> Result<(PathBuf, PathBuf)> {
+    let mut command = cargo("build");
+    windows::aim_cargo(&mut command)?;
+    let output = command
+        .args(["--release", "--package", "redshim"])
+        .arg("--message-format=json-render-diagnostics")
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(output.status.success(), "cargo failed ({})", output.status);
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    let messages: Vec<serde_json::Value> = messages.collect::<Result<_, _>>()?;
+    let find = |field, is_ours: fn(&Path) -> bool| {
+        let values = messages
+            .iter()
+            .filter_map(|message| message[field].as_str());
+        let found = values.map(PathBuf::from).find(|path| is_ours(path));
+        found.with_context(|| format!("cargo reported no {field}"))
+    };
+    Ok((
+        find("executable", |path| path.ends_with("redshim.exe"))?,
+        find("out_dir", |path| path.join("redshim_hooks").exists())?,
+    ))
+}
+
 /// Gives the folder.
 pub fn dist() -> Result<PathBuf> {
-    cross("build", &["--release", "--package", "redshim"])?;
-    let target = target_folder()?;
-    let triple = if cfg!(windows) { "" } else { windows::TARGET };
-    let (built, folder) = (
-        target.join(triple).join("release"),
-        target.join("dist").join(FOLDER),
-    );
+    let (launcher, libraries) = build()?;
+    let folder = target_folder()?.join("dist").join(FOLDER);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder)?;
-    // The launcher's build script leaves the DLLs where it built them.
-    for name in ["nvcuda.dll", "redshim_hooks.dll"] {
-        fs::copy(
-            target.join("embedded/windows").join(name),
-            folder.join(name),
-        )?;
+    for (built, name) in [
+        (launcher, "redshim.exe"),
+        (libraries.join("cuda"), "nvcuda.dll"),
+        (libraries.join("redshim_hooks"), "redshim_hooks.dll"),
+    ] {
+        fs::copy(built, folder.join(name))?;
     }
-    fs::copy(built.join("redshim.exe"), folder.join("redshim.exe"))?;
     copy_documents(&folder)?;
 
     let archive = folder.with_file_name(ARCHIVE);

@@ -31,16 +31,20 @@ impl Functions {
     pub fn load(rocm: &Rocm) -> Result<Self, LoadError> {
         let path = rocm.hip_library();
         // SAFETY: the file has HIP's name, so its initialisers and signatures are taken as HIP's.
-        unsafe { Self::new(&path) }.map_err(|error| {
-            let cause = error.source().unwrap_or(&error).to_string();
-            let advice = os::load_advice(&cause, &rocm.own_cxx_runtime()).unwrap_or_else(|| {
-                "Repair that installation, or set REDSHIM_ROCM to the prefix of another.".into()
-            });
-            LoadError {
-                path,
-                cause,
-                advice,
-            }
-        })
+        unsafe { os::open(&path).and_then(|library| Self::from_library(library)) }.map_err(
+            |error| {
+                let cause = error.source().unwrap_or(&error).to_string();
+                let advice =
+                    os::load_advice(&cause, &rocm.own_cxx_runtime()).unwrap_or_else(|| {
+                        "Repair that installation, or set REDSHIM_ROCM to the prefix of another."
+                            .into()
+                    });
+                LoadError {
+                    path,
+                    cause,
+                    advice,
+                }
+            },
+        )
     }
 }

@@ -5,9 +5,18 @@ use crate::locate::setting;
 pub const LIBRARY_FOLDERS: &[&str] = &["lib", "lib64", "lib/x86_64-linux-gnu"];
 // Never the bare `.so`: it may be HIP 5, whose structures and enums differ.
 pub const HIP_NAMES: &[&str] = &["libamdhip64.so.7", "libamdhip64.so.6"];
-pub const COMGR_NAMES: &[&str] = &["libamd_comgr.so.3", "libamd_comgr.so.2"];
-pub const HIPRTC_NAMES: &[&str] = &["libhiprtc.so.7", "libhiprtc.so.6"];
+const COMGR_NAMES: &[&str] = &["libamd_comgr.so.3", "libamd_comgr.so.2"];
+const HIPRTC_NAMES: &[&str] = &["libhiprtc.so.7", "libhiprtc.so.6"];
 pub const CXX_RUNTIME_NAMES: &[&str] = &["libgcc_s.so.1", "libstdc++.so.6"];
+
+pub const HAS_SETUP: bool = true;
+pub const INSTALL_ADVICE: &str = "Run `redshim setup` to install one, or install ROCm 6 or later and \
+    set REDSHIM_ROCM to its prefix.";
+pub const COMGR_MAY_MISREPORT: bool = false;
+
+pub fn may_search(_prefix: &Path) -> bool {
+    true
+}
 
 pub fn system_prefixes() -> impl Iterator<Item = PathBuf> {
     ["/opt/rocm", "/usr/local", "/usr"]
@@ -20,6 +29,28 @@ pub fn is_system_folder(folder: &Path) -> bool {
     LIBRARY_FOLDERS
         .iter()
         .any(|name| folder == Path::new("/usr").join(name))
+}
+
+pub fn comgr_for(hip: &Path) -> PathBuf {
+    beside(hip, COMGR_NAMES)
+}
+
+pub fn hiprtc_for(hip: &Path) -> PathBuf {
+    beside(hip, HIPRTC_NAMES)
+}
+
+/// Falls back to the last name, so that the failure to load it names a path.
+fn beside(hip: &Path, names: &[&str]) -> PathBuf {
+    let mut paths = names.iter().map(|name| hip.with_file_name(name));
+    let found = paths.clone().find(|path| path.is_file());
+    found.or(paths.next_back()).unwrap_or_default()
+}
+
+/// # Safety
+/// As for [`libloading::Library::new`].
+pub unsafe fn open(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: the caller's promise.
+    unsafe { libloading::Library::new(path) }
 }
 
 pub fn cache_home() -> Option<PathBuf> {

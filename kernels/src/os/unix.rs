@@ -4,7 +4,9 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use crate::mailbox::printf::Argument;
 
@@ -31,6 +33,12 @@ pub fn spawn(mut command: Command, log: File) -> io::Result<(Child, Channel)> {
     Ok((child, ours))
 }
 
+/// Makes a read or a write that waits longer than `limit` fail.
+pub fn limit_time(channel: &Channel, limit: Duration) -> io::Result<()> {
+    channel.set_write_timeout(Some(limit))?;
+    channel.set_read_timeout(Some(limit))
+}
+
 /// The child's end of the channel.
 pub fn channel_to_parent() -> io::Result<Channel> {
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
@@ -40,6 +48,11 @@ pub fn channel_to_parent() -> io::Result<Channel> {
 pub fn exit_now(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(status) }
+}
+
+/// Opens a file to read it and, where that is allowed, to set its date.
+pub fn open_to_touch(path: &Path) -> io::Result<File> {
+    File::open(path)
 }
 
 /// The C library's `snprintf`.

@@ -33,9 +33,17 @@ pub struct Driver {
     compiler: Option<Compiler>,
 }
 
+#[inline]
+fn phase() -> u8 {
+    match os::is_detaching() {
+        true => EXITED,
+        false => PHASE.load(Ordering::Acquire),
+    }
+}
+
 /// Starts the driver once. Every later call gets the first one's answer.
 pub fn start() -> Result {
-    if PHASE.load(Ordering::Acquire) != NOT_STARTED {
+    if phase() != NOT_STARTED {
         return running();
     }
     DRIVER
@@ -49,7 +57,7 @@ pub fn start() -> Result {
 /// Whether this thread may use the driver now.
 #[inline]
 pub fn running() -> Result {
-    match PHASE.load(Ordering::Acquire) {
+    match phase() {
         RUNNING => thread::outside_callback(),
         NOT_STARTED => bail!(NOT_INITIALIZED, "cuInit has not succeeded"),
         FORKED => bail!(

@@ -33,6 +33,7 @@ pub use queue::{Comparison, Endpoint, Marker, Pattern, Queue, Word};
 pub use virtual_memory::{AddressRange, Mapping, Pages};
 
 use crate::error::Result;
+use crate::os::NO_GPU_ADVICE;
 
 static FUNCTIONS: OnceLock<Functions> = OnceLock::new();
 
@@ -56,9 +57,7 @@ pub fn start(rocm: &Rocm) -> Result<Vec<Gpu>> {
     ensure!(
         started.is_ok() && count > 0,
         NO_DEVICE,
-        "{} found no AMD GPU ({}). Check that amdgpu is loaded, that you may open /dev/kfd, and \
-         that HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES hide nothing. With no GPU, use \
-         `redshim run --device sim`.",
+        "{} found no AMD GPU ({}). {NO_GPU_ADVICE}",
         library.display(),
         started.as_ref().err().map_or("none", |error| error.text())
     );

@@ -6,6 +6,10 @@ use std::sync::OnceLock;
 
 use kernels::ChildCommand;
 
+pub const NO_GPU_ADVICE: &str = "Check that amdgpu is loaded, that you may open /dev/kfd, and that \
+    HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES hide nothing. With no GPU, use \
+    `redshim run --device sim`.";
+
 const PAGE: usize = 4096;
 
 pub fn path_from(text: &CStr) -> PathBuf {
@@ -16,6 +20,12 @@ pub fn path_from(text: &CStr) -> PathBuf {
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the library is never unloaded, so the handler stays valid.
     unsafe { libc::atexit(handler) };
+}
+
+/// [`at_exit`] gives all the notice that is needed.
+#[inline]
+pub fn is_detaching() -> bool {
+    false
 }
 
 pub fn in_forked_child(handler: extern "C" fn()) {
@@ -64,6 +74,11 @@ pub fn print_for_program(output: &kernels::Output) {
             }
         }
     }
+}
+
+/// A program's standard error is always somewhere that its user chose.
+pub fn fallback_log_file() -> Option<PathBuf> {
+    None
 }
 
 /// The command that starts a compile child: the dynamic loader, running this very library.

@@ -6,3 +6,9 @@ mod linux;
 mod linux_memory;
 #[cfg(target_os = "linux")]
 pub use {linux::*, linux_memory::*};
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+mod windows_memory;
+#[cfg(windows)]
+pub use {windows::*, windows_memory::*};

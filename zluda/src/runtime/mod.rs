@@ -56,6 +56,10 @@ const LAYOUTS: [Layout; 7] = layouts! {
 /// The first four bytes of tables that the runtime and NVRTC ask for, and do without.
 const OPTIONAL: [u128; 2] = [0xf8cff951, 0xda9151d3];
 
+/// The first four bytes of the table through which CUDA 13's runtime for Windows, which is only a
+/// loader, gets its body from the driver's installation.
+const RUNTIME_LOADER: u128 = 0xdd9e98a4;
+
 /// They never move, since callers keep their addresses and the handshake signs them.
 static TABLES: LazyLock<[[usize; SLOTS]; LAYOUTS.len()]> = LazyLock::new(|| {
     let mut tables = LAYOUTS.map(|layout| {
@@ -76,6 +80,12 @@ pub fn export_table(id: [u8; 16]) -> Result<*const usize> {
     if let Some(index) = LAYOUTS.iter().position(|layout| layout.id == id) {
         return Ok(TABLES[index].as_ptr());
     }
+    ensure!(
+        id >> 96 != RUNTIME_LOADER,
+        INVALID_VALUE,
+        "this CUDA runtime needs nvcudart_hybrid64.dll, which comes only with NVIDIA's driver. Use \
+         a build of the program for CUDA 12, or one that has the runtime linked in"
+    );
     let report = if OPTIONAL.contains(&(id >> 96)) {
         Report::Never
     } else {
