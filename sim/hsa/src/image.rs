@@ -157,8 +157,16 @@ impl Layout {
     }
 }
 
-pub fn sampler_descriptor(description: &hsa_ext_sampler_descriptor_t) -> Result<[u32; 4]> {
-    let wrap = match description.address_mode {
+/// `hsa_ext_sampler_descriptor_v2_t`, which HIP 7 uses.
+#[repr(C)]
+pub struct SamplerDescription {
+    pub coordinate_mode: hsa_ext_sampler_coordinate_mode32_t,
+    pub filter_mode: hsa_ext_sampler_filter_mode32_t,
+    pub address_modes: [hsa_ext_sampler_addressing_mode32_t; 3],
+}
+
+fn wrap(mode: hsa_ext_sampler_addressing_mode32_t) -> Result<Wrap> {
+    Ok(match mode {
         HSA_EXT_SAMPLER_ADDRESSING_MODE_UNDEFINED | HSA_EXT_SAMPLER_ADDRESSING_MODE_REPEAT => {
             Wrap::Repeat
         }
@@ -166,10 +174,14 @@ pub fn sampler_descriptor(description: &hsa_ext_sampler_descriptor_t) -> Result<
         HSA_EXT_SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE => Wrap::Edge,
         HSA_EXT_SAMPLER_ADDRESSING_MODE_CLAMP_TO_BORDER => Wrap::Border,
         _ => return Err(INVALID_ARGUMENT),
-    };
+    })
+}
+
+pub fn sampler_descriptor(description: &SamplerDescription) -> Result<[u32; 4]> {
+    let [x, y, z] = description.address_modes.map(wrap);
     let linear = description.filter_mode == HSA_EXT_SAMPLER_FILTER_MODE_LINEAR;
     Ok(Sampler::encode(
-        wrap,
+        [x?, y?, z?],
         linear,
         description.coordinate_mode == HSA_EXT_SAMPLER_COORDINATE_MODE_NORMALIZED,
     ))

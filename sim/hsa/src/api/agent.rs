@@ -9,12 +9,15 @@ use crate::runtime::Runtime;
 use crate::status::{INVALID_ARGUMENT, Result, require};
 use crate::topology::{Agent, ISA, ISA_NAME, Pool, PoolKind};
 use sim_rdna3::{
-    COMPUTE_UNITS, LANES, MAX_GROUP_SIZE, MAX_LDS_BYTES, REALTIME_HZ, SHADER_CLOCK_MHZ,
-    WAVES_PER_COMPUTE_UNIT,
+    COMPUTE_UNITS, LANES, MAX_GROUP_SIZE, MAX_LDS_BYTES, MAX_SCRATCH_BYTES, REALTIME_HZ,
+    SHADER_CLOCK_MHZ, WAVES_PER_COMPUTE_UNIT,
 };
 
 const NAME_BYTES: usize = 64;
 const UUID_BYTES: usize = 21;
+/// HIP 7 asks for these. They are newer than the headers that `abi` was made from.
+const SCRATCH_LIMIT_MAX: u32 = 0xa116;
+const SCRATCH_LIMIT_CURRENT: u32 = 0xa117;
 /// Navi 31.
 const CHIP_ID: u32 = 0x744c;
 
@@ -63,6 +66,10 @@ fn describe_gpu(runtime: &Runtime, gpu: usize, attribute: u32, answer: Answer) -
             HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES => return answer.set([0u8; 8]),
             HSA_AMD_AGENT_INFO_MEMORY_AVAIL => {
                 return answer.set(runtime.memory.free_bytes(Agent::Gpu(gpu)));
+            }
+            SCRATCH_LIMIT_MAX | SCRATCH_LIMIT_CURRENT => {
+                let lanes = COMPUTE_UNITS * WAVES_PER_COMPUTE_UNIT * LANES as u32;
+                return answer.set(u64::from(lanes) * u64::from(MAX_SCRATCH_BYTES));
             }
             HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY => return answer.set(REALTIME_HZ),
             // AMD's runtime writes these as 32-bit numbers, although its header says `size_t`.

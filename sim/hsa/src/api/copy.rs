@@ -104,6 +104,16 @@ extern "C" fn hsa_amd_memory_copy_engine_status(
     })
 }
 
+/// The engines are all alike.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_memory_get_preferred_copy_engine(
+    destination: hsa_agent_t,
+    source: hsa_agent_t,
+    preferred: Out<u32>,
+) -> Status {
+    hsa_amd_memory_copy_engine_status(destination, source, preferred)
+}
+
 fn dimensions(size: Option<&hsa_dim3_t>) -> Result<[u64; 3]> {
     size.map(|it| [it.x, it.y, it.z].map(u64::from))
         .ok_or(INVALID_ARGUMENT)

@@ -2,7 +2,7 @@
 
 use super::{Address, Out, Status, call};
 use crate::abi::*;
-use crate::image::{Layout, sampler_descriptor};
+use crate::image::{Layout, SamplerDescription, sampler_descriptor};
 use crate::status::{INVALID_ARGUMENT, require};
 use crate::topology::Agent;
 use sim_rdna3::texture::IMAGE_ALIGNMENT;
@@ -79,6 +79,20 @@ extern "C" fn hsa_ext_image_destroy(_agent: hsa_agent_t, image: Address) -> Stat
 extern "C" fn hsa_ext_sampler_create(
     agent: hsa_agent_t,
     description: Option<&hsa_ext_sampler_descriptor_t>,
+    sampler: Out<Address>,
+) -> Status {
+    let description = description.map(|it| SamplerDescription {
+        coordinate_mode: it.coordinate_mode,
+        filter_mode: it.filter_mode,
+        address_modes: [it.address_mode; 3],
+    });
+    hsa_ext_sampler_create_v2(agent, description.as_ref(), sampler)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_ext_sampler_create_v2(
+    agent: hsa_agent_t,
+    description: Option<&SamplerDescription>,
     sampler: Out<Address>,
 ) -> Status {
     call(|runtime| {

@@ -54,6 +54,12 @@ extern "C" fn hsa_system_extension_supported(
     call(|_| supported.set(known && (major, minor) == (1, 0)))
 }
 
+/// The handler is never called: a fault goes to the callback of the queue that had it.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_register_system_event_handler(handler: Address, _data: Address) -> Status {
+    call(|_| require(handler != 0, INVALID_ARGUMENT))
+}
+
 /// Of the loader's table only the first entry is filled in. HIP checks the others for null.
 #[unsafe(no_mangle)]
 extern "C" fn hsa_system_get_major_extension_table(

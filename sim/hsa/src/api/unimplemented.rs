@@ -19,6 +19,9 @@ macro_rules! missing {
 }
 
 missing!(
+    hsa_amd_agent_set_async_scratch_limit,
+    hsa_amd_ais_file_read,
+    hsa_amd_ais_file_write,
     hsa_amd_enable_logging,
     hsa_amd_image_create,
     hsa_amd_interop_map_buffer,
@@ -26,6 +29,7 @@ missing!(
     hsa_amd_ipc_memory_attach,
     hsa_amd_ipc_memory_create,
     hsa_amd_ipc_memory_detach,
+    hsa_amd_portable_export_dmabuf,
     hsa_amd_queue_cu_set_mask,
     hsa_amd_vmem_export_shareable_handle,
     hsa_amd_vmem_import_shareable_handle,

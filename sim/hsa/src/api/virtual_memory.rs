@@ -12,9 +12,25 @@ extern "C" fn hsa_amd_vmem_address_reserve(
     address: Out<Address>,
     size: u64,
     hint: Address,
+    flags: u64,
+) -> Status {
+    hsa_amd_vmem_address_reserve_align(address, size, hint, 0, flags)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_address_reserve_align(
+    address: Out<Address>,
+    size: u64,
+    hint: Address,
+    alignment: u64,
     _flags: u64,
 ) -> Status {
-    call(|runtime| address.set_with(|| runtime.memory.reserve(hint, size)))
+    call(|runtime| address.set_with(|| runtime.memory.reserve(hint, size, alignment)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_retain_alloc_handle(handle: Out<u64>, address: Address) -> Status {
+    call(|runtime| handle.set_with(|| runtime.memory.retain_physical(address)))
 }
 
 #[unsafe(no_mangle)]

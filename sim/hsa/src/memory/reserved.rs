@@ -27,13 +27,15 @@ struct Physical {
 struct Mapped {
     end: u64,
     grants: Vec<Grant>,
-    _physical: Arc<Physical>,
+    handle: u64,
+    physical: Arc<Physical>,
 }
 
 #[derive(Default)]
 pub(super) struct Reserved {
     reservations: BTreeMap<u64, Reservation>,
-    handles: HashMap<u64, Arc<Physical>>,
+    /// A handle is here once for its creation and once for each retention.
+    handles: HashMap<u64, Vec<Arc<Physical>>>,
     last_handle: u64,
     mappings: BTreeMap<u64, Mapped>,
 }
@@ -49,6 +51,14 @@ impl Reserved {
             .filter(|it| range.end <= it.end)
             .map(|it| &it.addresses)
             .ok_or(INVALID_ARGUMENT)
+    }
+
+    fn mapping_at(&self, address: u64) -> Result<&Mapped> {
+        let before = self.mappings.range(..=address).next_back();
+        before
+            .map(|(_, it)| it)
+            .filter(|it| address < it.end)
+            .ok_or(UNKNOWN)
     }
 
     fn is_unmapped(&self, range: &Range<u64>) -> bool {
@@ -78,10 +88,15 @@ fn require_whole_pages(numbers: &[u64]) -> Result {
 }
 
 impl Memory {
-    pub fn reserve(&self, hint: u64, size: u64) -> Result<u64> {
+    pub fn reserve(&self, hint: u64, size: u64, alignment: u64) -> Result<u64> {
         require_whole_pages(&[size]).and(require(size > 0, INVALID_ARGUMENT))?;
-        let addresses = Mapping::reserve(hint, size)?;
-        let start = addresses.address();
+        let alignment = alignment.max(os::page_size());
+        require(alignment.is_power_of_two(), INVALID_ARGUMENT)?;
+        let mut addresses = Mapping::reserve(hint, size)?;
+        if !addresses.address().is_multiple_of(alignment) {
+            addresses = Mapping::reserve(0, size.checked_add(alignment).ok_or(OUT_OF_RESOURCES)?)?;
+        }
+        let start = addresses.address().next_multiple_of(alignment);
         lock(&self.reserved).reservations.insert(
             start,
             Reservation {
@@ -114,23 +129,36 @@ impl Memory {
         });
         let reserved = &mut *lock(&self.reserved);
         reserved.last_handle += 1;
-        reserved.handles.insert(reserved.last_handle, physical);
+        reserved
+            .handles
+            .insert(reserved.last_handle, vec![physical]);
         Ok(reserved.last_handle)
     }
 
     pub fn release_physical(&self, handle: u64) -> Result {
-        lock(&self.reserved)
-            .handles
-            .remove(&handle)
-            .map(drop)
-            .ok_or(UNKNOWN)
+        let handles = &mut lock(&self.reserved).handles;
+        let holds = handles.get_mut(&handle).ok_or(UNKNOWN)?;
+        holds.pop();
+        if holds.is_empty() {
+            handles.remove(&handle);
+        }
+        Ok(())
+    }
+
+    /// The handle of the memory that is mapped at an address, which must be released once more.
+    pub fn retain_physical(&self, address: u64) -> Result<u64> {
+        let mut reserved = lock(&self.reserved);
+        let mapped = reserved.mapping_at(address)?;
+        let (handle, physical) = (mapped.handle, mapped.physical.clone());
+        reserved.handles.entry(handle).or_default().push(physical);
+        Ok(handle)
     }
 
     /// No agent has access yet.
     pub fn map(&self, range: Range<u64>, handle: u64, offset: u64) -> Result {
         require_whole_pages(&[range.start, range.end, offset])?;
         let mut reserved = lock(&self.reserved);
-        let physical = Arc::clone(reserved.handles.get(&handle).ok_or(INVALID_ARGUMENT)?);
+        let physical = Arc::clone(&reserved.handles.get(&handle).ok_or(INVALID_ARGUMENT)?[0]);
         let fits = offset.saturating_add(range.end - range.start) <= physical.charge.bytes;
         require(fits && reserved.is_unmapped(&range), INVALID_ARGUMENT)?;
         reserved
@@ -141,7 +169,8 @@ impl Memory {
             Mapped {
                 end: range.end,
                 grants: Vec::new(),
-                _physical: physical,
+                handle,
+                physical,
             },
         );
         Ok(())
@@ -180,12 +209,7 @@ impl Memory {
 
     pub fn access(&self, address: u64, agent: Agent) -> Result<Option<Access>> {
         let reserved = lock(&self.reserved);
-        let before = reserved
-            .mappings
-            .range(..=address)
-            .next_back()
-            .map(|(_, it)| it);
-        let mapped = before.filter(|it| address < it.end).ok_or(UNKNOWN)?;
+        let mapped = reserved.mapping_at(address)?;
         Ok(mapped
             .grants
             .iter()

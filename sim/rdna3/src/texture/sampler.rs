@@ -52,10 +52,10 @@ pub struct Sampler {
 
 impl Sampler {
     /// The descriptor of a sampler with a transparent black border that uses the finest level.
-    pub fn encode(wrap: Wrap, linear: bool, normalised: bool) -> [u32; 4] {
-        let (wrap, filter) = (wrap as u32, u32::from(linear));
+    pub fn encode(wraps: [Wrap; 3], linear: bool, normalised: bool) -> [u32; 4] {
+        let ([x, y, z], filter) = (wraps.map(|wrap| wrap as u32), u32::from(linear));
         [
-            wrap | wrap << 3 | wrap << 6 | u32::from(!normalised) << 15,
+            x | y << 3 | z << 6 | u32::from(!normalised) << 15,
             0xfff << 12,
             filter << 20 | filter << 22,
             0,
