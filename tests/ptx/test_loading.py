@@ -5,6 +5,7 @@ import ctypes
 import os
 import struct
 import sys
+import tempfile
 import unittest
 from ctypes import byref, c_int, c_uint, c_void_p
 from pathlib import Path
@@ -16,6 +17,8 @@ from ptxcheck.driver import CudaError, Driver
 HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
 INVALID_PTX, NOT_SUPPORTED = 218, 801
 ERROR_LOG_BUFFER, ERROR_LOG_BUFFER_SIZE = 5, 6
+CACHE = tempfile.TemporaryDirectory()
+os.environ["REDSHIM_CACHE"] = CACHE.name
 DRIVER = Driver()
 
 
@@ -37,7 +40,7 @@ def run(module, name, threads=1):
 
 
 def code_objects():
-    return len(list(Path(os.environ["REDSHIM_CACHE"]).glob("kernels/*/*.code")))
+    return len(list(Path(CACHE.name).glob("kernels/*/*.code")))
 
 
 class Loading(unittest.TestCase):
@@ -84,6 +87,27 @@ class Loading(unittest.TestCase):
             call (%d), swap, (%r, -1); vote.sync.ballot.b32 %r, %p, -1; xor.b32 %d, %d, %r;"""
         expected = [(t ^ 2 if t % 2 else t) ^ 0x55555555 for t in range(32)]
         self.assertEqual(run(DRIVER.load(HEADER + swap + kernel("k", body)), "k", 32), expected)
+
+    def test_a_shuffle_reads_every_lane_though_only_one_uses_the_result(self):
+        for mode, distance, source in (("bfly", 16, 16), ("bfly", 21, 21), ("bfly", 4, 4), ("idx", 9, 9), ("down", 3, 3)):
+            body = f"""mad.lo.u32 %r, %t, 3, 1; shfl.sync.{mode}.b32 %d, %r, {distance}, 31, -1;
+                setp.ne.u32 %p, %t, 0; @%p ret;"""
+            self.assertEqual(run(DRIVER.load(HEADER + kernel("k", body)), "k", 32)[0], 3 * source + 1)
+
+    def test_the_device_runtimes_grid_barrier_waits_for_every_block(self):
+        functions = """.extern .func (.reg .b64 handle) cudaCGGetIntrinsicHandle(.reg .b32 scope);
+            .extern .func (.reg .b32 status) cudaCGSynchronize(.reg .b64 handle, .reg .b32 flags);
+            .global .u32 count, least = 1000;"""
+        body = """.reg .b64 %grid; call (%grid), cudaCGGetIntrinsicHandle, (1);
+            red.add.u32 [count], 1; call (%r), cudaCGSynchronize, (%grid, 0);
+            ld.u32 %r, [count]; red.min.u32 [least], %r; call (%r), cudaCGSynchronize, (%grid, 0);
+            ld.u32 %d, [least];"""
+        function, out = c_void_p(), c_void_p()
+        DRIVER.call("cuModuleGetFunction", byref(function), DRIVER.load(HEADER + functions + kernel("k", body)), b"k")
+        DRIVER.call("cuMemAllocManaged", byref(out), ctypes.c_size_t(256), c_uint(1))
+        DRIVER.call("cuLaunchCooperativeKernel", function, 3, 1, 1, 64, 1, 1, 0, None, (c_void_p * 1)(ctypes.addressof(out)))
+        DRIVER.call("cuCtxSynchronize")
+        self.assertEqual(list((c_uint * 64).from_address(out.value)), [192] * 64)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use xtask::stack::Stack;
+
 use crate::support::*;
 
 const ORACLE: &str = "tests/ptx";
@@ -101,6 +103,24 @@ fn every_form_compiles_for_rdna4() {
     compile_every_form("gfx1201", |_| {});
 }
 
+fn with_comgr_3(command: &mut Command) -> &mut Command {
+    command.env("REDSHIM_ROCM", Stack::Hip6_4.prefix().unwrap())
+}
+
+#[test]
+fn comgr_3_gives_the_same_results() {
+    for suite in [ORACLE, MORE] {
+        with_comgr_3(&mut check(suite)).succeeds();
+    }
+}
+
+#[test]
+fn comgr_3_compiles_every_form_for_other_gpus() {
+    for arch in ["gfx1030", "gfx1201"] {
+        compile_every_form(arch, |command| _ = with_comgr_3(command));
+    }
+}
+
 #[test]
 fn compile_names_a_fault_or_a_wave64_gpu_and_writes_nothing() {
     let folder = new_folder();
@@ -126,10 +146,7 @@ fn compile_names_a_fault_or_a_wave64_gpu_and_writes_nothing() {
 
 #[test]
 fn modules_load_as_programs_expect() {
-    let cache = new_folder();
-    on_simulator(in_repository("tests/ptx/test_loading.py"))
-        .env("REDSHIM_CACHE", cache.path())
-        .succeeds();
+    on_simulator(in_repository("tests/ptx/test_loading.py")).succeeds();
 }
 
 /// The simulator's counts are the same in every run.

@@ -1,13 +1,13 @@
 //! Barriers. The hardware has one, for the whole block; the others are words in shared memory.
 
 use crate::isa::Modifier::{self, And, Arrive, ArriveDrop, Popc, Red, Warp};
-use crate::isa::WARP_LANES;
-use crate::llvm::{Atomic, Builder, Ordering, Scope, Ty, Value};
+use crate::isa::{Dimensions, WARP_LANES};
+use crate::llvm::{AddressSpace, Atomic, Builder, Ordering, Scope, Ty, Value};
 use crate::validate::barrier_operands;
 
 use super::function::Frame;
 use super::memory::writable;
-use super::special::{block_threads, pause, thread_index};
+use super::special::{block_threads, dimension, pause, thread_index};
 use super::step::Step;
 use super::warp::{active_lanes, ballot, broadcast, lane_id};
 
@@ -35,6 +35,30 @@ fn fenced<T>(ir: &Builder, scope: Scope, wait: impl FnOnce() -> T) -> T {
 
 fn whole_block(ir: &Builder) {
     fenced(ir, Scope::Workgroup, || ir.effect("amdgcn.s.barrier", &[]));
+}
+
+/// The blocks together add 2^31 to the workspace's second word, so its top bit flips with the last.
+pub fn whole_grid(workspace: Value) {
+    let ir = workspace.ir;
+    let word = workspace.to_pointer(AddressSpace::Global).offset(4);
+    let how = Atomic(Scope::Device, Ordering::Relaxed);
+    let [blocks, index] = [Dimensions::Nctaid, Dimensions::Ctaid]
+        .map(|it| [0, 1, 2].map(|axis| dimension(ir, it, axis)));
+    let others = blocks[0] * blocks[1] * blocks[2] - 1;
+    let share = (index[0] | index[1] | index[2])
+        .equals(0)
+        .select(ir.i32(1 << 31) - others, 1);
+    fenced(ir, Scope::Device, || {
+        whole_block(ir);
+        ir.when(thread_index(ir).equals(0), || {
+            let before = word.modify("add", share, how);
+            ir.repeat_while(
+                || !(word.load_atomic(Ty::I32, how) ^ before).sign_bit(),
+                || pause(ir),
+            );
+        });
+        whole_block(ir);
+    });
 }
 
 fn counters<'a>(frame: &Frame<'a>) -> Value<'a> {

@@ -12,7 +12,7 @@ use crate::validate::{Builtin, Environment, Routine};
 use super::function::Frame;
 use super::memory::writable;
 use super::unit::Unit;
-use super::{heap, print};
+use super::{barrier, heap, print, special};
 
 /// Whether the thread has exited, then the results.
 type Outcome<'a> = Vec<Value<'a>>;
@@ -208,6 +208,15 @@ fn run_builtin<'a>(unit: &Unit, builtin: Builtin, arguments: &[Value<'a>]) -> Ou
         Builtin::Free => {
             heap::free(unit, arguments[0]);
             vec![ir.bool(false)]
+        }
+        Builtin::GridHandle => vec![ir.bool(false), special::grid_workspace(ir)],
+        Builtin::GridSync => {
+            let is_ordinary_launch = arguments[0].equals(0);
+            let trap = || print::report_fault(unit, ir, mailbox::TRAP);
+            ir.choose(is_ordinary_launch, trap, || {
+                barrier::whole_grid(arguments[0])
+            });
+            vec![is_ordinary_launch, ir.i32(0)]
         }
         Builtin::AssertFail => {
             print::failed_assertion(unit, arguments);

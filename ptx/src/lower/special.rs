@@ -73,7 +73,7 @@ pub fn parameter_range(ir: &Builder) -> (Value<'_>, Value<'_>) {
 }
 
 /// The address of the words that `grid.sync()` uses, or zero outside a cooperative launch.
-fn grid_workspace(ir: &Builder) -> Value<'_> {
+pub fn grid_workspace(ir: &Builder) -> Value<'_> {
     let field = constant_area(ir, "implicitarg").offset(GRID_SYNC_INFO);
     let info = field.load_invariant(Ty::I64);
     info.unless(info.differs(0), info + GRID_BARRIER)

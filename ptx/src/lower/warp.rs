@@ -11,6 +11,9 @@ const FROM_HIGHER_LANE: u32 = 0x100;
 const FROM_LOWER_LANE: u32 = 0x110;
 const ROW_XMASK: u32 = 0x160;
 
+/// Where a swizzle's pattern has its XOR mask. Its AND mask is at the bottom.
+const SWIZZLE_XOR: u32 = 10;
+
 pub fn lane_id(ir: &Builder) -> Value<'_> {
     ir.intrinsic(Ty::I32, "amdgcn.mbcnt.lo", &[ir.i32(u32::MAX), ir.i32(0)])
 }
@@ -65,15 +68,18 @@ fn within_row(word: Value, control: u32) -> Value {
     ir.intrinsic(Ty::I32, "amdgcn.update.dpp.i32", &arguments)
 }
 
-/// The word in the lane whose number differs by `mask`, without going through memory.
+/// The word in the lane whose number differs by `mask`.
 pub fn butterfly(word: Value, mask: u32) -> Value {
     let ir = word.ir;
     if mask < 16 {
         return within_row(word, ROW_XMASK | mask);
     }
-    let [low, high] = [0x7654_3210, 0xfedc_ba98].map(|it| ir.i32(it ^ ((mask & 15) * 0x1111_1111)));
-    let arguments = [word, word, low, high, ir.bool(false), ir.bool(true)];
-    ir.intrinsic(Ty::I32, "amdgcn.permlanex16", &arguments)
+    // Not `permlanex16`, which LLVM 19 moves into a branch that only some lanes take.
+    ir.intrinsic(
+        Ty::I32,
+        "amdgcn.ds.swizzle",
+        &[word, ir.i32(mask << SWIZZLE_XOR | 31)],
+    )
 }
 
 pub fn shuffle(step: &Step) {

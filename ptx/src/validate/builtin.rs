@@ -1,4 +1,4 @@
-//! The functions that CUDA's driver supplies to every module.
+//! The functions that CUDA's driver, or its device runtime, supplies to every module.
 
 use crate::error::{Fallible, Fault};
 use crate::ir::{Function, Program};
@@ -9,6 +9,8 @@ pub enum Builtin {
     AssertFail,
     Malloc,
     Free,
+    GridHandle,
+    GridSync,
 }
 
 impl Builtin {
@@ -21,6 +23,8 @@ impl Builtin {
             "__assertfail" => (Self::AssertFail, &[], &[64, 64, 32, 64, 64]),
             "malloc" => (Self::Malloc, &[64], &[64]),
             "free" => (Self::Free, &[], &[64]),
+            "cudaCGGetIntrinsicHandle" => (Self::GridHandle, &[64], &[32]),
+            "cudaCGSynchronize" | "cudaCGSynchronizeGrid" => (Self::GridSync, &[32], &[64, 32]),
             _ => return Ok(None),
         };
         let declared = &program[function.signature];

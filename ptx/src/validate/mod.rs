@@ -145,8 +145,10 @@ impl Valid {
             .sort_by_key(|&id| self.own_obstacle(id).map(Fault::kind) != Some(ErrorKind::Invalid));
         self.obstacles = callers.spread(hindered.into_iter());
         let needs = |id: &FunctionId| &self.needs[id.index()];
-        self.collectives =
-            callers.spread(program.function_ids().filter(|id| needs(id).is_collective));
+        let is_collective = |id: &FunctionId| {
+            needs(id).is_collective || self.builtin(*id) == Some(Builtin::GridSync)
+        };
+        self.collectives = callers.spread(program.function_ids().filter(is_collective));
         let shares = |id: &FunctionId| !program[*id].is_kernel && !needs(id).shared.is_empty();
         self.sharers = callers.spread(program.function_ids().filter(shares));
     }
