@@ -12,6 +12,7 @@ use object::{Object, ObjectSection};
 const OBJECT_SECTIONS: [&str; 2] = ["__nv_relfatbin", "__nv_rel"];
 /// The first bytes of the wrapper of a module that was linked from such objects.
 const LINKED_WRAPPER: &[u8] = b"\xb1\x43\x62\x46\x02\0\0\0";
+const IMAGE_EXTENSIONS: [&str; 3] = ["ptx", "cubin", "fatbin"];
 /// How far into a PTX file its `.target` is looked for. Comments may come first.
 const PTX_HEADER_BYTES: usize = 64 << 10;
 
@@ -34,9 +35,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Those of a program, a library or an archive; or the file itself, if it is an image.
-pub fn modules(file: &[u8]) -> Vec<Module<'_>> {
+pub fn modules<'a>(path: &Path, file: &'a [u8]) -> Vec<Module<'a>> {
     let mut fatbins = fatbins_in(file);
-    if Image::is_binary(file) && fatbins.len() < 2 || is_ptx(file) {
+    // Then a file that is too damaged to recognise is reported, not passed over.
+    let is_named_so = fatbins.is_empty()
+        && IMAGE_EXTENSIONS
+            .iter()
+            .any(|&name| path.extension() == Some(name.as_ref()));
+    if Image::is_binary(file) && fatbins.len() < 2 || is_ptx(file) || is_named_so {
         return vec![Module(vec![file])];
     }
     let mut modules = Vec::new();

@@ -134,7 +134,7 @@ fn search<'a>(
             }
         };
         let bytes = contents::read(&file).inspect_err(|cause| progress.fail(format!("{cause:#}")));
-        for module in contents::modules(&bytes.unwrap_or_default()) {
+        for module in contents::modules(&file, &bytes.unwrap_or_default()) {
             found += 1;
             match module.parse() {
                 Ok(source) => divide(&file, Arc::new(source), archs, queue, progress),

@@ -91,7 +91,7 @@ fn locate(program: &Path) -> PathBuf {
 }
 
 fn kernels(path: &Path, bytes: &[u8]) -> Vec<Finding> {
-    let (path, modules) = (path.display(), contents::modules(bytes));
+    let (path, modules) = (path.display(), contents::modules(path, bytes));
     let (mut faults, mut supported, mut targets) = (Vec::new(), 0, BTreeSet::new());
     let mut without_ptx = Vec::new();
     for module in &modules {

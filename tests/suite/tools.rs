@@ -230,6 +230,7 @@ fn precompile_goes_on_past_a_fault_and_then_fails() {
         ".version 7.0\n.target sm_70\n.entry k() { frobnicate; }",
     )
     .unwrap();
+    fs::write(folder.path().join("wide.ptx"), b"\xff\xfe.\0v\0").unwrap();
     let outcome = redshim("precompile --arch gfx1030 --arch gfx1100 . absent")
         .current_dir(&folder)
         .outcome();
@@ -237,7 +238,7 @@ fn precompile_goes_on_past_a_fault_and_then_fails() {
     assert_mentions(&outcome.out, &["1 kernel ready for gfx1030, gfx1100"]);
     assert_mentions(
         &outcome.log,
-        &["bad.ptx", "frobnicate", "absent", "2 failures"],
+        &["bad.ptx", "frobnicate", "UTF-16", "absent", "3 failures"],
     );
 }
 
