@@ -14,9 +14,9 @@ __declspec(dllexport) int cuDriverGetVersion(int *version) { return *version = 1
 __declspec(dllexport) int cuInit(unsigned flags) { return 999; }
 #else
 
-typedef int GetVersion(int *), Init(unsigned);
+typedef int AskVersion(int *), Init(unsigned);
 
-static int report(GetVersion *get_version, Init *init) {
+static int report(AskVersion *get_version, Init *init) {
     int version = 0;
     get_version(&version);
     printf("version %d, cuInit %d\n", version, init(0));
@@ -29,7 +29,7 @@ static inline int report_on(HMODULE driver) {
 }
 
 #if defined LINKED
-GetVersion cuDriverGetVersion;
+AskVersion cuDriverGetVersion;
 Init cuInit;
 int main(void) { return report(cuDriverGetVersion, cuInit); }
 

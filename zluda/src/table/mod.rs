@@ -4,6 +4,7 @@
 mod arrays;
 mod graphs;
 mod modules;
+mod os;
 mod pools;
 mod unsupported;
 
@@ -37,6 +38,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
         .chain(arrays::ENTRIES)
         .chain(graphs::ENTRIES)
         .chain(modules::ENTRIES)
+        .chain(os::ENTRIES)
         .chain(pools::ENTRIES)
         .chain(unsupported::ENTRIES)
         .copied()

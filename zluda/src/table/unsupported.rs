@@ -64,7 +64,6 @@ cuda_macros::driver_api! {
 
     cuDestroyExternalMemory @10000 | GRAPHICS;
     cuDestroyExternalSemaphore @10000 | GRAPHICS;
-    cuDeviceGetLuid @10000 | GRAPHICS;
     cuDeviceGetNvSciSyncAttributes @10020 | GRAPHICS;
     cuEGLStreamConsumerAcquireFrame @7000 | GRAPHICS;
     cuEGLStreamConsumerConnect @7000 | GRAPHICS;

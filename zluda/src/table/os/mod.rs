@@ -1,0 +1,10 @@
+//! The exports that differ between operating systems.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+pub use linux::ENTRIES;
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+pub use windows::ENTRIES;
