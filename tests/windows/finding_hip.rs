@@ -64,7 +64,7 @@ fn each_installation_outranks_those_before_it() {
             .envs((folder == "chosen").then_some(("REDSHIM_ROCM", "C:/chosen")))
             .env("REDSHIM_LOG", "info")
             .succeeds();
-        assert_eq!(outcome.lines(), [OURS]);
+        assert_eq!(outcome.lines(), [OURS], "{}", outcome.log);
         assert_mentions(
             &outcome.log,
             &[&format!("C:/{folder}/{hip}").replace('/', "\\")],

@@ -1,4 +1,4 @@
-use std::ffi::{CStr, OsString, c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
@@ -100,17 +100,9 @@ impl Write for &Channel {
 /// reply on, and then the request.
 pub fn spawn(given: Command, log: File) -> io::Result<(Child, Channel)> {
     let mut command = Command::new(given.get_program());
-    // rundll32 also splits at commas, outside quotes. The arguments are paths and plain words.
+    // rundll32 has a syntax of its own, so the arguments come already quoted.
     for argument in given.get_args() {
-        if Path::new(argument).is_absolute() {
-            command.raw_arg(OsString::from_iter([
-                "\"".as_ref(),
-                argument,
-                "\"".as_ref(),
-            ]));
-        } else {
-            command.arg(argument);
-        }
+        command.raw_arg(argument);
     }
     for (name, value) in given.get_envs() {
         let name = if name == "TMPDIR" {

@@ -36,11 +36,7 @@ fn kind_on(device: CUdevice) -> Result<Kind> {
 }
 
 pub fn check_handle_types(types: CUmemAllocationHandleType) -> Result {
-    let native = if cfg!(windows) {
-        CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_WIN32
-    } else {
-        CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
-    };
+    let native = CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
     crate::error::known_flags(
         types.0,
         native.0 | CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_FABRIC.0,

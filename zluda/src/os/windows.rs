@@ -142,9 +142,14 @@ pub fn fallback_log_file() -> Option<PathBuf> {
 /// A copy beside a program thus needs no other file.
 pub fn compile_child() -> Option<ChildCommand> {
     let dll = file_holding(redshim_compile_child as *const c_void)?;
+    let entry = [
+        r#"""#.as_ref(),
+        dll.as_os_str(),
+        r#"",redshim_compile_child"#.as_ref(),
+    ];
     Some(ChildCommand {
         program: hip_sys::system_folder()?.join("rundll32.exe"),
-        args: vec![dll.into(), "redshim_compile_child".into()],
+        args: vec![OsString::from_iter(entry)],
     })
 }
 
