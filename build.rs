@@ -11,6 +11,7 @@ use std::{env, fs};
 const LINUX: &[(&str, &str)] = &[
     ("redshim-driver", "cuda"),
     ("sim_hsa", "hsa_runtime64"),
+    ("hip_nvidia", "hip_nvidia"),
     ("redshim_hooks", "redshim_hooks"),
 ];
 const WINDOWS: &[(&str, &str)] = &[

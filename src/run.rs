@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use clap::ValueHint;
 use hip_sys::Rocm;
 
@@ -45,8 +45,7 @@ pub enum Device {
     Amd,
     /// The simulated Radeon, which runs on the CPU
     Sim,
-    /// Not available yet
-    #[value(hide = true)]
+    /// An NVIDIA GPU: tells a fault in redshim's driver from one in its compiler
     Nvidia,
 }
 
@@ -112,16 +111,25 @@ pub fn run(options: &Options) -> Failure {
 
 /// Makes the command run on redshim.
 pub fn prepare(command: &mut Command, device: Device, audit: bool) -> Result<()> {
-    if device == Device::Nvidia {
-        bail!("--device nvidia is not implemented yet");
-    }
+    let libraries = libraries::folder()?;
     // Without HIP the program still runs, and cuInit says what is missing if it is called.
-    let rocm = Rocm::find().ok();
+    let rocm = match device {
+        Device::Nvidia => {
+            ensure!(
+                !audit,
+                "--audit would also keep NVIDIA's driver from --device nvidia"
+            );
+            Some(
+                Rocm::in_prefix(&libraries.join("nvidia"))
+                    .context("--device nvidia needs Linux")?,
+            )
+        }
+        _ => Rocm::find().ok(),
+    };
     if let Some(rocm) = &rocm {
         // The driver must load the HIP whose C++ runtime is preloaded.
         command.env("REDSHIM_ROCM", rocm.prefix());
     }
-    let libraries = libraries::folder()?;
     let mut line_info = false;
     for (name, ours) in switches(&libraries) {
         let value = env::var_os(name).unwrap_or(ours);

@@ -1,5 +1,6 @@
 //! A module, and its division into units that compile separately.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once, OnceLock, PoisonError};
 
 use crate::cache::{Key, Kind};
@@ -9,11 +10,14 @@ use crate::{Cache, Error, ErrorKind, Image, Interface};
 /// compile as the compiler takes to start.
 const UNIT_INSTRUCTIONS: usize = 1000;
 
+static KEEP_TEXTS: AtomicBool = AtomicBool::new(false);
+
 /// A valid PTX module. Kernels and variables are named by their index in [`Source::interface`].
 pub struct Source {
     /// Stands for the text, and for the version of the compiler that reads it.
     pub(crate) key: Key,
     text: Text,
+    texts: Vec<Vec<u8>>,
     kept: Once,
     pub(crate) units: Vec<Vec<usize>>,
     unit_of_kernel: Vec<Result<usize, ptx::Error>>,
@@ -83,10 +87,23 @@ impl Source {
         Ok(Self {
             key,
             text,
+            texts: match KEEP_TEXTS.load(Ordering::Relaxed) {
+                true => image.files.iter().map(|file| file.to_vec()).collect(),
+                false => Vec::new(),
+            },
             kept: Once::new(),
             units,
             unit_of_kernel,
         })
+    }
+
+    /// Has every later source keep its [`texts`](Self::texts), for a HIP that takes PTX itself.
+    pub fn keep_texts() {
+        KEEP_TEXTS.store(true, Ordering::Relaxed);
+    }
+
+    pub fn texts(&self) -> &[Vec<u8>] {
+        &self.texts
     }
 
     pub fn interface(&self) -> &Interface {

@@ -19,11 +19,14 @@ use crate::run::Injection;
 pub const DRIVER: &str = "libcuda.so.1";
 /// In a folder of its own, or `LD_LIBRARY_PATH` could put it in place of AMD's runtime.
 pub const SIMULATOR: &str = "sim/libhsa-runtime64.so.1";
+/// Its first folder serves as a ROCm prefix.
+pub const NVIDIA_ADAPTER: &str = "nvidia/lib/libamdhip64.so.6";
 pub const HOOKS: &str = "libredshim_hooks.so";
 
 pub static LIBRARIES: &[(&str, &[u8])] = &[
     (DRIVER, embedded!("cuda")),
     (SIMULATOR, embedded!("hsa_runtime64")),
+    (NVIDIA_ADAPTER, embedded!("hip_nvidia")),
     (HOOKS, embedded!("redshim_hooks")),
 ];
 

@@ -10,8 +10,11 @@
 mod clients;
 mod conformance;
 mod driver;
+mod hip_releases;
 mod install;
 mod launcher;
+mod memory;
+mod nvidia;
 mod ptx;
 mod support;
 mod textures;

@@ -74,7 +74,7 @@ impl Toolkit {
         })
     }
 
-    /// Builds a C program as its author would, linked against `libcuda.so.1`. `extra` goes to the
+    /// Builds a C or C++ program as its author would, linked against `libcuda.so.1`. `extra` goes to the
     /// linker.
     pub fn build(&self, source: &Path, program: &Path, extra: &[&str]) -> Result<()> {
         let target = "x86_64-unknown-linux-gnu";
@@ -85,8 +85,12 @@ impl Toolkit {
             .host(target)
             .opt_level(2)
             .debug(false);
+        let is_cxx = source
+            .extension()
+            .is_some_and(|extension| extension == "cpp");
         let compiler = build
-            .std("gnu11")
+            .cpp(is_cxx)
+            .std(if is_cxx { "c++17" } else { "gnu11" })
             .warnings(true)
             .extra_warnings(false)
             .include(&self.include)

@@ -41,6 +41,13 @@ enum Task {
         #[arg(long)]
         windows: bool,
     },
+    /// Time the driver beside what is under it
+    Bench {
+        /// Beside NVIDIA's driver on its GPU, or beside AMD's HIP on the simulator. By default, the
+        /// first if there is such a GPU
+        #[arg(long, value_parser = ["nvidia", "sim"])]
+        device: Option<String>,
+    },
     /// Run a cargo command, such as clippy, for the Windows target
     Cross {
         command: String,
@@ -61,6 +68,7 @@ fn main() -> Result<()> {
         Task::Test { hip, arguments, .. } => test(hip, &arguments),
         Task::Dist { windows } if windows || cfg!(windows) => windows_tasks::dist().map(drop),
         Task::Dist { .. } => dist(),
+        Task::Bench { device } => bench(device.as_deref()),
         Task::Cross { command, arguments } => windows_tasks::cross(&command, &arguments),
         Task::Bindings => bindings::regenerate(&Stack::Hip6_4.prefix()?.join("include")),
     }
@@ -133,6 +141,26 @@ fn test(hip: Option<Stack>, arguments: &[String]) -> Result<()> {
         .envs(prefix.map(|prefix| ("REDSHIM_ROCM", prefix)))
         .args(["--workspace", "--no-fail-fast"])
         .args(arguments))
+}
+
+fn bench(device: Option<&str>) -> Result<()> {
+    let has_nvidia_gpu = Path::new("/dev/nvidiactl").exists();
+    let device = device.unwrap_or(if has_nvidia_gpu { "nvidia" } else { "sim" });
+    let (sources, folder) = (repository().join("bench"), target_folder()?.join("bench"));
+    fs::create_dir_all(&folder)?;
+    let (name, argument) = match device {
+        "nvidia" => ("bench", folder.join("performance.svg")),
+        _ => ("over_hip", setup::rocm()?.hip_library()),
+    };
+    let program = folder.join(name);
+    Toolkit::find_or_install()?.build(&sources.join(name).with_extension("c"), &program, &[])?;
+    run(Command::new("python3").args([
+        sources.join("compare.py"),
+        build_launcher()?,
+        device.into(),
+        program,
+        argument,
+    ]))
 }
 
 fn dist() -> Result<()> {

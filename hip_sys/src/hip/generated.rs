@@ -1179,8 +1179,6 @@ pub struct Functions {
     >,
     pub hipEventDestroy:
         Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
-    pub hipEventSynchronize:
-        Result<unsafe extern "C" fn(event: hipEvent_t) -> hipError_t, ::libloading::Error>,
     pub hipEventElapsedTime: Result<
         unsafe extern "C" fn(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t,
         ::libloading::Error,
@@ -1251,6 +1249,15 @@ pub struct Functions {
     >,
     pub hipHostFree: Result<
         unsafe extern "C" fn(ptr: *mut ::core::ffi::c_void) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipModuleGetGlobal: Result<
+        unsafe extern "C" fn(
+            dptr: *mut hipDeviceptr_t,
+            bytes: *mut usize,
+            hmod: hipModule_t,
+            name: *const ::core::ffi::c_char,
+        ) -> hipError_t,
         ::libloading::Error,
     >,
     pub hipMemcpyAsync: Result<
@@ -1408,26 +1415,6 @@ pub struct Functions {
         unsafe extern "C" fn(texObject: hipTextureObject_t) -> hipError_t,
         ::libloading::Error,
     >,
-    pub hipMipmappedArrayCreate: Result<
-        unsafe extern "C" fn(
-            pHandle: *mut hipMipmappedArray_t,
-            pMipmappedArrayDesc: *mut HIP_ARRAY3D_DESCRIPTOR,
-            numMipmapLevels: ::core::ffi::c_uint,
-        ) -> hipError_t,
-        ::libloading::Error,
-    >,
-    pub hipMipmappedArrayDestroy: Result<
-        unsafe extern "C" fn(hMipmappedArray: hipMipmappedArray_t) -> hipError_t,
-        ::libloading::Error,
-    >,
-    pub hipMipmappedArrayGetLevel: Result<
-        unsafe extern "C" fn(
-            pLevelArray: *mut hipArray_t,
-            hMipMappedArray: hipMipmappedArray_t,
-            level: ::core::ffi::c_uint,
-        ) -> hipError_t,
-        ::libloading::Error,
-    >,
     pub hipMemAddressFree: Result<
         unsafe extern "C" fn(devPtr: *mut ::core::ffi::c_void, size: usize) -> hipError_t,
         ::libloading::Error,
@@ -1533,8 +1520,6 @@ impl Functions {
             unsafe { __library.get(b"hipEventCreateWithFlags\0") }.map(|sym| *sym);
         let hipEventRecord = unsafe { __library.get(b"hipEventRecord\0") }.map(|sym| *sym);
         let hipEventDestroy = unsafe { __library.get(b"hipEventDestroy\0") }.map(|sym| *sym);
-        let hipEventSynchronize =
-            unsafe { __library.get(b"hipEventSynchronize\0") }.map(|sym| *sym);
         let hipEventElapsedTime =
             unsafe { __library.get(b"hipEventElapsedTime\0") }.map(|sym| *sym);
         let hipEventQuery = unsafe { __library.get(b"hipEventQuery\0") }.map(|sym| *sym);
@@ -1550,6 +1535,7 @@ impl Functions {
         let hipHostUnregister = unsafe { __library.get(b"hipHostUnregister\0") }.map(|sym| *sym);
         let hipFree = unsafe { __library.get(b"hipFree\0") }.map(|sym| *sym);
         let hipHostFree = unsafe { __library.get(b"hipHostFree\0") }.map(|sym| *sym);
+        let hipModuleGetGlobal = unsafe { __library.get(b"hipModuleGetGlobal\0") }.map(|sym| *sym);
         let hipMemcpyAsync = unsafe { __library.get(b"hipMemcpyAsync\0") }.map(|sym| *sym);
         let hipMemsetD8Async = unsafe { __library.get(b"hipMemsetD8Async\0") }.map(|sym| *sym);
         let hipMemsetD16Async = unsafe { __library.get(b"hipMemsetD16Async\0") }.map(|sym| *sym);
@@ -1580,12 +1566,6 @@ impl Functions {
         let hipTexObjectCreate = unsafe { __library.get(b"hipTexObjectCreate\0") }.map(|sym| *sym);
         let hipTexObjectDestroy =
             unsafe { __library.get(b"hipTexObjectDestroy\0") }.map(|sym| *sym);
-        let hipMipmappedArrayCreate =
-            unsafe { __library.get(b"hipMipmappedArrayCreate\0") }.map(|sym| *sym);
-        let hipMipmappedArrayDestroy =
-            unsafe { __library.get(b"hipMipmappedArrayDestroy\0") }.map(|sym| *sym);
-        let hipMipmappedArrayGetLevel =
-            unsafe { __library.get(b"hipMipmappedArrayGetLevel\0") }.map(|sym| *sym);
         let hipMemAddressFree = unsafe { __library.get(b"hipMemAddressFree\0") }.map(|sym| *sym);
         let hipMemAddressReserve =
             unsafe { __library.get(b"hipMemAddressReserve\0") }.map(|sym| *sym);
@@ -1619,7 +1599,6 @@ impl Functions {
             hipEventCreateWithFlags,
             hipEventRecord,
             hipEventDestroy,
-            hipEventSynchronize,
             hipEventElapsedTime,
             hipEventQuery,
             hipMalloc,
@@ -1632,6 +1611,7 @@ impl Functions {
             hipHostUnregister,
             hipFree,
             hipHostFree,
+            hipModuleGetGlobal,
             hipMemcpyAsync,
             hipMemsetD8Async,
             hipMemsetD16Async,
@@ -1652,9 +1632,6 @@ impl Functions {
             hipLaunchHostFunc,
             hipTexObjectCreate,
             hipTexObjectDestroy,
-            hipMipmappedArrayCreate,
-            hipMipmappedArrayDestroy,
-            hipMipmappedArrayGetLevel,
             hipMemAddressFree,
             hipMemAddressReserve,
             hipMemCreate,
@@ -1874,14 +1851,6 @@ impl Functions {
                 .expect("Expected function, got error."))(event)
         }
     }
-    pub unsafe fn hipEventSynchronize(&self, event: hipEvent_t) -> hipError_t {
-        unsafe {
-            (self
-                .hipEventSynchronize
-                .as_ref()
-                .expect("Expected function, got error."))(event)
-        }
-    }
     pub unsafe fn hipEventElapsedTime(
         &self,
         ms: *mut f32,
@@ -2013,6 +1982,20 @@ impl Functions {
                 .hipHostFree
                 .as_ref()
                 .expect("Expected function, got error."))(ptr)
+        }
+    }
+    pub unsafe fn hipModuleGetGlobal(
+        &self,
+        dptr: *mut hipDeviceptr_t,
+        bytes: *mut usize,
+        hmod: hipModule_t,
+        name: *const ::core::ffi::c_char,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipModuleGetGlobal
+                .as_ref()
+                .expect("Expected function, got error."))(dptr, bytes, hmod, name)
         }
     }
     pub unsafe fn hipMemcpyAsync(
@@ -2308,49 +2291,6 @@ impl Functions {
                 .hipTexObjectDestroy
                 .as_ref()
                 .expect("Expected function, got error."))(texObject)
-        }
-    }
-    pub unsafe fn hipMipmappedArrayCreate(
-        &self,
-        pHandle: *mut hipMipmappedArray_t,
-        pMipmappedArrayDesc: *mut HIP_ARRAY3D_DESCRIPTOR,
-        numMipmapLevels: ::core::ffi::c_uint,
-    ) -> hipError_t {
-        unsafe {
-            (self
-                .hipMipmappedArrayCreate
-                .as_ref()
-                .expect("Expected function, got error."))(
-                pHandle,
-                pMipmappedArrayDesc,
-                numMipmapLevels,
-            )
-        }
-    }
-    pub unsafe fn hipMipmappedArrayDestroy(
-        &self,
-        hMipmappedArray: hipMipmappedArray_t,
-    ) -> hipError_t {
-        unsafe {
-            (self
-                .hipMipmappedArrayDestroy
-                .as_ref()
-                .expect("Expected function, got error."))(hMipmappedArray)
-        }
-    }
-    pub unsafe fn hipMipmappedArrayGetLevel(
-        &self,
-        pLevelArray: *mut hipArray_t,
-        hMipMappedArray: hipMipmappedArray_t,
-        level: ::core::ffi::c_uint,
-    ) -> hipError_t {
-        unsafe {
-            (self
-                .hipMipmappedArrayGetLevel
-                .as_ref()
-                .expect("Expected function, got error."))(
-                pLevelArray, hMipMappedArray, level
-            )
         }
     }
     pub unsafe fn hipMemAddressFree(

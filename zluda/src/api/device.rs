@@ -10,7 +10,7 @@ use cuda_types::{
 
 use super::context::check_flags;
 use crate::abi::{In, Out, Text};
-use crate::core::attributes::{self, COMPUTE_CAPABILITY};
+use crate::core::attributes;
 use crate::core::context::Context;
 use crate::core::device::Device;
 use crate::core::driver;
@@ -64,10 +64,8 @@ pub fn attribute(value: Out<i32>, attribute: CUdevice_attribute, device: CUdevic
 
 pub fn compute_capability(major: Out<i32>, minor: Out<i32>, device: CUdevice) -> Result {
     let (major, minor) = (major.required()?, minor.required()?);
-    Device::get(device)?;
-    major
-        .set(COMPUTE_CAPABILITY[0])
-        .and(minor.set(COMPUTE_CAPABILITY[1]))
+    let capability = Device::get(device)?.compute_capability();
+    major.set(capability[0]).and(minor.set(capability[1]))
 }
 
 pub fn properties(properties: Out<CUdevprop>, device: CUdevice) -> Result {

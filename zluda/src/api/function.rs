@@ -10,7 +10,7 @@ use cuda_types::{
 
 use super::context::{check_cache_preference, check_shared_banks};
 use crate::abi::Out;
-use crate::core::attributes::{COMPUTE_CAPABILITY, WARP_SIZE};
+use crate::core::attributes::WARP_SIZE;
 use crate::core::context::Context;
 use crate::core::handle::Handle;
 use crate::core::launch::Function;
@@ -48,7 +48,8 @@ pub fn attribute_of(function: &Function, attribute: Attribute) -> Result<i32> {
         Attribute::CU_FUNC_ATTRIBUTE_NUM_REGS => function.load()?.registers()?,
         Attribute::CU_FUNC_ATTRIBUTE_PTX_VERSION => interface.target as i32,
         Attribute::CU_FUNC_ATTRIBUTE_BINARY_VERSION => {
-            COMPUTE_CAPABILITY[0] * 10 + COMPUTE_CAPABILITY[1]
+            let [major, minor] = function.context.device.compute_capability();
+            major * 10 + minor
         }
         Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => {
             function.max_dynamic_shared_bytes.load(Ordering::Relaxed) as i32

@@ -8,8 +8,6 @@ use super::texture::limits;
 use crate::error::Result;
 use crate::os;
 
-/// 8.6 is the capability for which NVIDIA's run-time compilers emit plain PTX.
-pub const COMPUTE_CAPABILITY: [i32; 2] = [8, 6];
 pub const WARP_SIZE: i32 = 32;
 /// Of the rows of pitched memory, so that a texture can start at any of them.
 pub const PITCH_ALIGNMENT: usize = limits::BASE_ALIGNMENT;
@@ -33,8 +31,8 @@ pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
         };
     }
     Ok(table! {
-        COMPUTE_CAPABILITY_MAJOR => COMPUTE_CAPABILITY[0],
-        COMPUTE_CAPABILITY_MINOR => COMPUTE_CAPABILITY[1],
+        COMPUTE_CAPABILITY_MAJOR => device.compute_capability()[0],
+        COMPUTE_CAPABILITY_MINOR => device.compute_capability()[1],
         WARP_SIZE => WARP_SIZE,
         MAX_THREADS_PER_BLOCK => MAX_THREADS as i32,
         MAX_BLOCK_DIM_X => MAX_BLOCK[0] as i32,

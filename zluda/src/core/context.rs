@@ -13,7 +13,7 @@ use super::handle::{self, Handle, Object, Owner};
 use super::stream::Streams;
 use super::{capture, driver, memory, new_id, thread};
 use crate::error::Result;
-use crate::hip::Memory;
+use crate::hip::{self, Memory};
 use crate::os;
 
 pub struct Context {
@@ -121,7 +121,7 @@ impl Context {
             "the context has been destroyed"
         );
         match self.mailbox.get().and_then(|(mailbox, _)| mailbox.fault()) {
-            None => Ok(()),
+            None => hip::check_no_fault(),
             Some(Fault::Trap) => bail!(LAUNCH_FAILED, "a kernel of this context has trapped"),
             Some(Fault::IllegalAddress) => {
                 bail!(ILLEGAL_ADDRESS, "a kernel reached outside a surface")

@@ -98,6 +98,20 @@ impl Device {
         devices.find(|device| device.primary_handle == handle)
     }
 
+    /// Whether HIP is the adapter for NVIDIA's GPUs, which compiles PTX itself.
+    pub fn takes_ptx(&self) -> bool {
+        self.architecture.starts_with("sm_")
+    }
+
+    pub fn compute_capability(&self) -> [i32; 2] {
+        // 8.6 is the capability for which NVIDIA's run-time compilers emit plain PTX.
+        if self.takes_ptx() {
+            [self.properties.major, self.properties.minor]
+        } else {
+            [8, 6]
+        }
+    }
+
     pub fn ordinal(&self) -> CUdevice {
         self.gpu.0
     }

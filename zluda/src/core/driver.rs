@@ -98,7 +98,10 @@ impl Driver {
         let pinned_budget = spare::budget_from_environment()?;
         let rocm = Rocm::find().map_err(|cause| error!(NO_DEVICE, "{cause}"))?;
         let devices = hip::start(&rocm)?.into_iter().map(Device::new);
-        let devices = devices.collect::<Result<_>>()?;
+        let devices: Vec<_> = devices.collect::<Result<_>>()?;
+        if devices.iter().any(Device::takes_ptx) {
+            kernels::Source::keep_texts();
+        }
         // Registered after HIP's own handlers, so that calls stop before HIP is torn down.
         os::at_exit(exited);
         os::in_forked_child(forked);

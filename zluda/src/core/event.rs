@@ -23,7 +23,18 @@ enum Record {
     Never,
     /// Waiters share the marker, so a new record does not change what they wait for.
     At(Point),
+    /// Recorded on an idle stream. The marker is an earlier record's, kept for the next.
+    Passed(Point),
     Captured(Snapshot),
+}
+
+impl Record {
+    fn take_marker(&mut self) -> Option<Arc<Marker>> {
+        match self {
+            Self::At(point) | Self::Passed(point) => point.marker.take(),
+            _ => None,
+        }
+    }
 }
 
 impl Object for Event {
@@ -46,6 +57,10 @@ impl Event {
         match &*self.last.lock() {
             Record::Never => Ok(None),
             Record::At(point) => Ok(Some(point.clone())),
+            Record::Passed(point) => Ok(Some(Point {
+                marker: None,
+                ..*point
+            })),
             Record::Captured(snapshot) => Err(snapshot.refuse_use()),
         }
     }
@@ -69,10 +84,12 @@ impl Event {
             (true, _) => stream.in_order(|queue| self.mark(queue, stream.id, serial)),
             (false, true) => self.mark(stream.queue(), stream.id, serial),
             (false, false) => {
-                *self.last.lock() = Record::At(Point {
+                let mut last = self.last.lock();
+                let marker = last.take_marker();
+                *last = Record::Passed(Point {
                     stream: stream.id,
                     serial,
-                    marker: None,
+                    marker,
                 });
                 Ok(())
             }
@@ -87,13 +104,11 @@ impl Event {
     #[inline]
     fn mark(&self, queue: Queue, stream: u64, serial: u64) -> Result {
         let mut last = self.last.lock();
-        if let Record::At(point) = &mut *last
-            && let Some(unshared) = point.marker.as_mut().and_then(Arc::get_mut)
-        {
-            (point.stream, point.serial) = (stream, serial);
-            return unshared.move_to_end_of(queue);
+        let mut marker = last.take_marker();
+        match marker.as_mut().and_then(Arc::get_mut) {
+            Some(unshared) => unshared.move_to_end_of(queue)?,
+            None => marker = Some(Arc::new(Marker::at_end_of(queue, self.timed)?)),
         }
-        let marker = Some(Arc::new(Marker::at_end_of(queue, self.timed)?));
         *last = Record::At(Point {
             stream,
             serial,

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::device::Device;
 use super::handle::{Handle, Object};
 use super::launch::Function;
-use super::memory::Allocation;
+use super::memory::{self, Allocation};
 use super::module::{Module, Program};
 use super::variables::Managed;
 use crate::error::Result;
@@ -82,7 +82,11 @@ impl Library {
             return Ok(module);
         }
         let (mut managed, source) = (self.managed.lock(), &self.program.source);
-        let shared = managed.get(context.device, source)?;
+        let shared = if context.device.takes_ptx() {
+            &[]
+        } else {
+            managed.get(context.device, source)?
+        };
         let module = Module::load(context.clone(), self.program.clone(), Some(shared))?;
         managed.point_into_module(source, module.addresses());
         modules.retain(|module| module.find().is_some());
@@ -105,6 +109,12 @@ impl Library {
             .ok_or_else(|| error!(NOT_FOUND, "the library has no managed variable {name:?}"))?;
         let device =
             Context::current().map_or_else(|_| Device::get(0), |context| Ok(context.device))?;
+        if device.takes_ptx() {
+            // HIP's module has the variable, so it needs a context after all.
+            let context = Context::current().or_else(|_| device.retain_primary().get())?;
+            let address = self.module(&context)?.variable(name)?.base;
+            return memory::starting_at(address);
+        }
         Ok(self.managed.lock().get(device, source)?[index].clone())
     }
 

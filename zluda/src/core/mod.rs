@@ -18,6 +18,7 @@ pub mod launch;
 pub mod library;
 pub mod memory;
 pub mod module;
+pub mod pass_through;
 pub mod scratch;
 pub mod stream;
 pub mod texture;

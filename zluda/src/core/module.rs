@@ -13,7 +13,7 @@ use super::handle::{Handle, Object};
 use super::launch::Function;
 use super::memory::Allocation;
 use super::stream::Stream;
-use super::{driver, variables};
+use super::{driver, pass_through, variables};
 use crate::error::Result;
 use crate::hip::{self, Pattern};
 
@@ -32,6 +32,7 @@ pub struct Module {
     /// Only its library may unload it.
     pub in_library: bool,
     variables: Vec<Arc<Allocation>>,
+    passed_through: Option<Arc<hip::Module>>,
     /// One lock each, so that different units compile at the same time.
     units: Vec<Mutex<Option<Arc<hip::Module>>>>,
     functions: Vec<Mutex<Option<Arc<Function>>>>,
@@ -77,11 +78,16 @@ impl Module {
         program: Arc<Program>,
         shared: Option<&[Arc<Allocation>]>,
     ) -> Result<Arc<Self>> {
-        let variables = variables::place(&context, &program.source, shared)?;
+        let (passed_through, variables) = match context.device.takes_ptx() {
+            true => pass_through::load(&context, &program.source)
+                .map(|(code, variables)| (Some(code), variables))?,
+            false => (None, variables::place(&context, &program.source, shared)?),
+        };
         let module = Handle::create(context.as_owner(), |handle| Self {
             handle,
             in_library: shared.is_some(),
             variables,
+            passed_through,
             units: (0..program.source.unit_count())
                 .map(|_| Mutex::default())
                 .collect(),
@@ -112,7 +118,7 @@ impl Module {
     }
 
     fn initialise_variables(&self) -> Result {
-        if self.variables.is_empty() {
+        if self.variables.is_empty() || self.passed_through.is_some() {
             return Ok(());
         }
         let addresses = self.addresses();
@@ -193,13 +199,21 @@ impl Module {
     /// Compiles and loads the unit that holds a kernel, unless that has been done.
     pub fn load_kernel(&self, index: usize) -> Result<hip::Function> {
         let source = &self.program.source;
+        if let Some(code) = &self.passed_through {
+            let offsets = source.interface().kernels[index]
+                .parameters
+                .iter()
+                .map(|parameter| parameter.offset);
+            return code.function(&self.program.kernel_names[index], offsets.collect());
+        }
         let unit = source.unit_of(index)?;
         let code = match &mut *self.units[unit].lock() {
             Some(code) => code.clone(),
             none => none.insert(Arc::new(self.build(unit)?)).clone(),
         };
         let symbol = CString::new(source.interface().kernels[index].symbol.as_str());
-        code.function(&symbol.unwrap_or_default())
+        // Our kernels take all their parameters as one argument.
+        code.function(&symbol.unwrap_or_default(), vec![0])
     }
 
     fn build(&self, unit: usize) -> Result<hip::Module> {

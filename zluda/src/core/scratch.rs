@@ -11,7 +11,7 @@ use super::memory::spare;
 use crate::error::Result;
 use crate::hip::{Marker, Memory, Queue};
 
-/// The most that one buffer holds. Larger copies go in pieces.
+/// Larger copies go in pieces.
 pub const PIECE_BYTES: usize = 4 << 20;
 const SMALLEST_BYTES: usize = 4096;
 /// Past this, a caller first waits for its own queue. Another queue's wait might never end.

@@ -5,6 +5,7 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 
 use hip_sys::hip::*;
+use smallvec::SmallVec;
 
 use super::{Gpu, Queue, status};
 use crate::error::Result;
@@ -18,6 +19,8 @@ pub struct Module {
 
 pub struct Function {
     handle: usize,
+    /// Where each of its arguments starts among the parameters.
+    offsets: Vec<usize>,
     _module: Arc<Module>,
 }
 
@@ -32,7 +35,7 @@ impl Module {
     pub fn load(gpu: Gpu, code_object: Vec<u8>) -> Result<Self> {
         let mut handle = null_mut();
         gpu.select()?;
-        // SAFETY: the bytes are a whole ELF file from our compiler, and outlive the module.
+        // SAFETY: the bytes are a whole image, and outlive the module.
         unsafe { call!(hipModuleLoadData(&mut handle, code_object.as_ptr().cast())) }?;
         Ok(Self {
             handle: handle as usize,
@@ -40,14 +43,30 @@ impl Module {
         })
     }
 
-    pub fn function(self: &Arc<Self>, symbol: &CStr) -> Result<Function> {
+    pub fn function(self: &Arc<Self>, symbol: &CStr, offsets: Vec<usize>) -> Result<Function> {
         let (module, mut handle) = (self.handle as hipModule_t, null_mut());
         // SAFETY: the module is live and the pointers are valid.
         unsafe { call!(hipModuleGetFunction(&mut handle, module, symbol.as_ptr())) }?;
         Ok(Function {
             handle: handle as usize,
+            offsets,
             _module: self.clone(),
         })
+    }
+
+    /// The address and the size of a variable that HIP has placed.
+    pub fn variable(&self, name: &CStr) -> Result<(usize, usize)> {
+        let (module, mut address, mut bytes) = (self.handle as hipModule_t, null_mut(), 0);
+        // SAFETY: the module is live and the pointers are valid.
+        unsafe {
+            call!(hipModuleGetGlobal(
+                &mut address,
+                &mut bytes,
+                module,
+                name.as_ptr()
+            ))
+        }?;
+        Ok((address as usize, bytes))
     }
 }
 
@@ -93,7 +112,7 @@ impl Function {
     }
 
     /// # Safety
-    /// `parameters` has the size of the kernel's one argument, or is empty if it has none.
+    /// `parameters` has the size of all the kernel's arguments.
     pub unsafe fn launch(
         &self,
         queue: Queue,
@@ -103,7 +122,11 @@ impl Function {
     ) -> Result {
         let ([gx, gy, gz], [bx, by, bz]) = (shape.grid, shape.block);
         let (f, shared, on) = (self.raw(), shape.shared_bytes, queue.raw());
-        let mut arguments = [parameters.as_ptr() as *mut c_void];
+        let addresses = self
+            .offsets
+            .iter()
+            .map(|&offset| parameters.as_ptr().wrapping_add(offset) as *mut c_void);
+        let mut arguments: SmallVec<[_; 32]> = addresses.collect();
         let (list, extra) = (arguments.as_mut_ptr(), null_mut());
         // SAFETY: the handles are live, and HIP copies the argument before it returns.
         unsafe {

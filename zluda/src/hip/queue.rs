@@ -21,6 +21,9 @@ pub struct Queue {
     pub gpu: Gpu,
 }
 
+/// Telling it saves HIP from looking both addresses up.
+pub type Direction = hipMemcpyKind;
+
 /// One end of a rectangular copy.
 #[derive(Clone, Copy)]
 pub enum Endpoint<'a> {
@@ -132,9 +135,14 @@ impl Queue {
 
     /// # Safety
     /// A range that HIP does not know is host memory that stays valid until the copy is done.
-    pub unsafe fn copy_bytes(self, dst: usize, src: usize, bytes: usize) -> Result {
+    pub unsafe fn copy_bytes(
+        self,
+        dst: usize,
+        src: usize,
+        bytes: usize,
+        kind: Direction,
+    ) -> Result {
         let (dst, src) = (dst as *mut c_void, src as *const c_void);
-        let kind = hipMemcpyKind::hipMemcpyDefault;
         // SAFETY: HIP checks the ranges that it knows, and the caller answers for the others.
         unsafe { call!(hipMemcpyAsync(dst, src, bytes, kind, self.raw())) }
     }

@@ -1,6 +1,7 @@
 //! HIP's status codes in CUDA's terms.
 
 use std::ffi::CStr;
+use std::sync::OnceLock;
 
 use cuda_types::CUresult;
 use hip_sys::hip::hipError_t;
@@ -13,12 +14,33 @@ pub fn check(function: &str, status: hipError_t) -> Result {
     match status {
         hipError_t::hipSuccess => Ok(()),
         hipError_t::hipErrorNotReady => Err(Error::NOT_READY),
-        _ => Err(Error::new(
-            translate(status),
-            format!("{function} failed: {}", describe(status)),
-        )
-        .reported(Report::EachText)),
+        _ => Err(failure(function, status)),
     }
+}
+
+/// A kernel's fault that HIP has reported. HIP does not recover from one.
+static FAULT: OnceLock<Error> = OnceLock::new();
+
+#[inline]
+pub fn check_no_fault() -> Result {
+    FAULT.get().map_or(Ok(()), |fault| Err(fault.clone()))
+}
+
+#[cold]
+#[track_caller]
+fn failure(function: &str, status: hipError_t) -> Error {
+    let error = Error::new(
+        translate(status),
+        format!("{function} failed: {}", describe(status)),
+    )
+    .reported(Report::EachText);
+    if let hipError_t::hipErrorIllegalAddress
+    | hipError_t::hipErrorLaunchFailure
+    | hipError_t::hipErrorAssert = status
+    {
+        FAULT.get_or_init(|| error.clone());
+    }
+    error
 }
 
 #[cold]

@@ -6,25 +6,45 @@ use crate::core::format::PACKED_BYTES;
 use crate::core::memory::Residence;
 use crate::error::Result;
 
-type Texel = [u16; 4];
+/// Red and green, then blue and alpha. As pairs they keep to 32-bit lanes, which vectorise.
+type Texel = [u32; 2];
 
 /// Repeating a channel's bits scales it to 16 to within one step, and loses none.
+#[inline]
 fn unpack(word: u32) -> Texel {
-    let colour = |shift: u32| {
-        let code = (word >> shift) as u16 & 0x3ff;
-        code << 6 | code >> 4
-    };
+    let colours = (word & 0x3ff) << 6 | (word & 0xffc00) << 12;
+    let (blue, alpha) = (word >> 14 & 0xffc0, word & 0xc000_0000);
+    let alpha = alpha | alpha >> 2;
+    let alpha = alpha | alpha >> 4;
     [
-        colour(0),
-        colour(10),
-        colour(20),
-        (word >> 30) as u16 * 0x5555,
+        colours | colours >> 10 & 0x003f_003f,
+        blue | blue >> 10 | alpha | alpha >> 8,
     ]
 }
 
-fn pack(texel: Texel) -> u32 {
-    let [r, g, b, a] = texel.map(u32::from);
-    r >> 6 | (g >> 6) << 10 | (b >> 6) << 20 | (a >> 14) << 30
+#[inline]
+fn pack([colours, rest]: Texel) -> u32 {
+    colours >> 6 & 0x3ff | colours >> 12 & 0xffc00 | (rest & 0xffc0) << 14 | rest & 0xc000_0000
+}
+
+fn unpack_row(texels: &mut [u8], words: &[u8]) {
+    for (texel, word) in texels
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(words.as_chunks().0)
+    {
+        let [low, high] = unpack(u32::from_ne_bytes(*word));
+        texel[..4].copy_from_slice(&low.to_ne_bytes());
+        texel[4..].copy_from_slice(&high.to_ne_bytes());
+    }
+}
+
+fn pack_row(words: &mut [u8], texels: &[u8]) {
+    let texels = texels.as_chunks::<4>().0.as_chunks::<2>().0;
+    for (word, texel) in words.as_chunks_mut().0.iter_mut().zip(texels) {
+        *word = pack(texel.map(u32::from_ne_bytes)).to_ne_bytes();
+    }
 }
 
 fn converted(side: &Side) -> Option<&Window> {
@@ -68,54 +88,66 @@ pub fn copy(route: Route, dst: &Side, src: &Side, extent: Extent) -> Result {
         let ((to, stored), (from, _)) = (as_stored(to, extent), as_stored(from, extent));
         return route.copy(&to, &from, stored);
     }
+    // The CPU is about to read or write what earlier work may be using.
+    route.queue.synchronize()?;
     in_pieces(extent, |origin, piece| {
         convert(route, &dst.at(origin), &src.at(origin), piece)
     })
 }
 
-fn convert(route: Route, dst: &Side, src: &Side, extent: Extent) -> Result {
-    if let Some(window) = converted(dst) {
-        let (whole, size, inside) = window.widened(extent);
-        let mut words = if size == extent {
-            vec![0; size.bytes() / PACKED_BYTES]
-        } else {
-            read(route, &whole, size)?
-        };
-        with_side(&mut words, size, |words| {
-            route.copy(&words.at(inside), src, extent)
-        })?;
-        let mut texels: Vec<_> = words.into_iter().map(unpack).collect();
-        let (array, stored) = as_stored(&whole, size);
-        with_side(&mut texels, stored, |texels| {
-            route.copy(&array, texels, stored)
-        })
-    } else if let Some(window) = converted(src) {
-        let (whole, size, inside) = window.widened(extent);
-        let mut words = read(route, &whole, size)?;
-        with_side(&mut words, size, |words| {
-            route.copy(dst, &words.at(inside), extent)
-        })
-    } else {
-        route.copy(dst, src, extent)
+/// A side whose rows the CPU can convert where they are.
+fn in_host_memory(side: &Side) -> Option<&Linear> {
+    match side {
+        Side::Linear(linear) if linear.residence.is_host() => Some(linear),
+        _ => None,
     }
 }
 
-fn read(route: Route, window: &Window, extent: Extent) -> Result<Vec<u32>> {
-    let mut texels = vec![Texel::default(); extent.bytes() / PACKED_BYTES];
-    let (array, stored) = as_stored(window, extent);
-    with_side(&mut texels, stored, |texels| {
-        route.copy(texels, &array, stored)
-    })?;
-    Ok(texels.into_iter().map(pack).collect())
+fn convert(route: Route, dst: &Side, src: &Side, extent: Extent) -> Result {
+    let Some(window) = converted(dst).or(converted(src)) else {
+        return route.copy(dst, src, extent);
+    };
+    match (in_host_memory(dst), in_host_memory(src)) {
+        (Some(words), _) if window.has_whole_elements(extent) => {
+            return read(route, words, window, extent);
+        }
+        (_, Some(words)) if window.has_whole_elements(extent) => {
+            return write(route, window, words, extent);
+        }
+        _ => {}
+    }
+    let (whole, size, inside) = window.widened(extent);
+    let mut buffer = vec![0u8; size.bytes()];
+    // SAFETY: the size is right, and a copy is done with pageable memory by the time it returns.
+    let words =
+        unsafe { Linear::temporary(buffer.as_mut_ptr() as usize, Residence::Pageable, size) };
+    let part = Side::Linear(words.at(inside));
+    if converted(dst).is_none() {
+        read(route, &words, &whole, size)?;
+        return route.copy(dst, &part, extent);
+    }
+    if size != extent {
+        read(route, &words, &whole, size)?;
+    }
+    route.copy(&part, src, extent)?;
+    write(route, &whole, &words, size)
 }
 
-/// Lends `memory`, which is integers, to a copy.
-fn with_side<T>(memory: &mut [T], extent: Extent, copy: impl FnOnce(&Side) -> Result) -> Result {
-    assert_eq!(size_of_val(memory), extent.bytes());
-    // SAFETY: the size is right, and a copy is done with pageable memory by the time it returns.
-    let linear =
-        unsafe { Linear::temporary(memory.as_mut_ptr() as usize, Residence::Pageable, extent) };
-    copy(&Side::Linear(linear))
+/// It does not wait, so the next piece is converted while this one travels.
+fn write(route: Route, window: &Window, words: &Linear, extent: Extent) -> Result {
+    let (array, stored) = as_stored(window, extent);
+    let (_loan, texels) = route.temporary(Residence::Pinned, stored)?;
+    texels.convert_on_host(stored, words, extent, unpack_row);
+    route.copy(&array, &Side::Linear(texels), stored)
+}
+
+fn read(route: Route, words: &Linear, window: &Window, extent: Extent) -> Result {
+    let (array, stored) = as_stored(window, extent);
+    let (mut loan, texels) = route.temporary(Residence::Pinned, stored)?;
+    route.copy(&Side::Linear(texels), &array, stored)?;
+    loan.settle()?;
+    words.convert_on_host(extent, &texels, stored, pack_row);
+    Ok(())
 }
 
 #[cfg(test)]
@@ -130,7 +162,12 @@ mod tests {
                     let word: u32 = code << shift | others;
                     assert_eq!(pack(unpack(word)), word);
                     let exact = f64::from(code) / f64::from(largest) * 65535.0;
-                    assert!((f64::from(unpack(word)[channel]) - exact).abs() < 1.0);
+                    assert!(
+                        (f64::from((unpack(word)[channel / 2] >> (channel % 2 * 16)) as u16)
+                            - exact)
+                            .abs()
+                            < 1.0
+                    );
                 }
             }
         }

@@ -5,7 +5,7 @@ use crate::core::device::Device;
 use crate::core::memory::Residence;
 use crate::core::scratch::{PIECE_BYTES, Scratch};
 use crate::error::Result;
-use crate::hip::Queue;
+use crate::hip::{Direction, Queue};
 
 #[derive(Clone, Copy)]
 pub struct Route<'a> {
@@ -140,10 +140,19 @@ impl<'a> Route<'a> {
             (Side::Linear(to), Side::Linear(from))
                 if to.is_contiguous(extent) && from.is_contiguous(extent) =>
             {
+                let direction = match (from.residence, to.residence) {
+                    (Residence::Pinned | Residence::Pageable, Residence::Device) => {
+                        Direction::hipMemcpyHostToDevice
+                    }
+                    (Residence::Device, Residence::Pinned | Residence::Pageable) => {
+                        Direction::hipMemcpyDeviceToHost
+                    }
+                    _ => Direction::hipMemcpyDefault,
+                };
                 // SAFETY: both ranges are checked, and `copy` waits if one is pageable.
                 unsafe {
                     self.queue
-                        .copy_bytes(to.address(), from.address(), extent.bytes())
+                        .copy_bytes(to.address(), from.address(), extent.bytes(), direction)
                 }
             }
             _ => self

@@ -214,6 +214,30 @@ impl Linear {
         (seam < end).then(|| seam - self.address)
     }
 
+    /// Fills each row from the same row of `src`, whose width differs. The two boxes are in host
+    /// memory, and one is the driver's own.
+    #[inline]
+    pub(super) fn convert_on_host(
+        &self,
+        extent: Extent,
+        src: &Self,
+        src_extent: Extent,
+        convert: impl Fn(&mut [u8], &[u8]),
+    ) {
+        for z in 0..extent.depth {
+            for y in 0..extent.height {
+                let (to, from) = (self.address_of([0, y, z]), src.address_of([0, y, z]));
+                // SAFETY: both rows are valid host memory, and they do not overlap.
+                unsafe {
+                    convert(
+                        std::slice::from_raw_parts_mut(to as *mut u8, extent.width),
+                        std::slice::from_raw_parts(from as *const u8, src_extent.width),
+                    );
+                }
+            }
+        }
+    }
+
     /// Copies on the CPU. Neither box is in device memory.
     pub(super) fn copy_on_host(&self, src: &Self, extent: Extent) {
         let whole = self.is_contiguous(extent) && src.is_contiguous(extent);

@@ -102,7 +102,7 @@ impl Allocation {
     }
 
     /// A range whose origin keeps the memory.
-    fn unowned(
+    pub fn unowned(
         device: &'static Device,
         base: usize,
         bytes: usize,

@@ -1,0 +1,105 @@
+"""Runs the benchmarks in alternation, and prints each ratio with its spread.
+
+compare.py LAUNCHER nvidia BENCH [CHART.svg]    redshim over NVIDIA's driver, beside that driver
+compare.py LAUNCHER sim OVER_HIP HIP_LIBRARY    redshim over AMD's HIP, beside that HIP
+"""
+
+import math
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from statistics import median
+
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
+SYNCHRONOUS = "packed-synchronous"
+OTHER_PARTS = ["calls", "allocation", "threads", "bandwidth", "floats", "packed"]
+
+
+@dataclass
+class Figures:
+    unit: str = "ns"
+    reference: list[float] = field(default_factory=list)
+    ours: list[float] = field(default_factory=list)
+
+    def ratios(self) -> list[float]:
+        return [ours / reference for ours, reference in zip(self.ours, self.reference, strict=True)]
+
+    def time_ratio(self) -> float:
+        ratio = median(self.ratios())
+        return 1 / ratio if self.unit.endswith("/s") else ratio
+
+
+def measure(command: list[str], **settings: str) -> list[tuple[str, list[str]]]:
+    output = subprocess.run(command, env=os.environ | settings, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [(name, rest.replace(",", "").split()) for name, rest in (line.split(": ") for line in output.splitlines())]
+
+
+def beside_nvidia(run: list[str], bench: str) -> dict[str, Figures]:
+    table: dict[str, Figures] = defaultdict(Figures)
+    for _ in range(ROUNDS):
+        for name, (value, unit) in measure([bench]):
+            table[name].unit = unit
+            table[name].reference.append(float(value))
+        ours = measure([*run, bench, *OTHER_PARTS], REDSHIM_PACKED_FORMATS="gpu")
+        for name, (value, _unit) in ours + measure([*run, bench, SYNCHRONOUS], REDSHIM_PACKED_FORMATS="cpu"):
+            table[name].ours.append(float(value))
+    return table
+
+
+def beside_hip(command: list[str]) -> dict[str, Figures]:
+    table: dict[str, Figures] = defaultdict(Figures)
+    for _ in range(ROUNDS):
+        for name, (ours, reference) in measure(command):
+            table[name].ours.append(float(ours))
+            table[name].reference.append(float(reference))
+    return table
+
+
+def short(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def print_table(table: dict[str, Figures]) -> None:
+    print(f"| Measurement | Reference | redshim | Ratio | Range of {ROUNDS} rounds |\n| --- | ---: | ---: | ---: | ---: |")
+    for name, row in table.items():
+        values = [f"{short(median(side))} {row.unit}" for side in (row.reference, row.ours)]
+        spread = f"{short(min(row.ratios()))} to {short(max(row.ratios()))}"
+        print("|", " | ".join([name, *values, short(median(row.ratios())), spread]), "|")
+
+
+def chart(table: dict[str, Figures]) -> str:
+    """Bars from a line at 1, on a logarithmic scale that is cut off at 1/8 and 8."""
+    centre, per_doubling, row_height = 500, 60, 22
+    height = row_height * len(table) + 50
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{height}" font-family="sans-serif" font-size="13">',
+        f'<rect width="760" height="{height}" fill="white"/>',
+        f'<text x="{centre}" y="20" text-anchor="middle">Time with redshim, over time with NVIDIA\'s driver alone</text>',
+    ]
+    for index, (name, row) in enumerate(table.items()):
+        y, length = 36 + index * row_height, per_doubling * max(-3, min(3, math.log2(row.time_ratio())))
+        colour = "#b3541e" if length > 0 else "#1e6bb3"
+        parts += [
+            f'<text x="10" y="{y + 12}">{escape(name)}</text>',
+            f'<rect x="{centre + min(length, 0):.1f}" y="{y}" width="{abs(length):.1f}" height="15" fill="{colour}"/>',
+            f'<text x="{centre + max(length, 0) + 6:.1f}" y="{y + 12}">{short(row.time_ratio())}</text>',
+        ]
+    return "\n".join([*parts, f'<path d="M{centre} 30V{height - 10}" stroke="black"/>', "</svg>\n"])
+
+
+def main(launcher: str, device: str, program: str, *rest: str) -> None:
+    run = [launcher, "run", "--device", device, "--"]
+    table = beside_nvidia(run, program) if device == "nvidia" else beside_hip([*run, program, *rest])
+    print_table(table)
+    if device == "nvidia" and rest:
+        Path(rest[0]).write_text(chart(table))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
