@@ -1,6 +1,6 @@
 //! HIP's arrays. Dropping one waits until every stream of its GPU is idle, as HIP's frees do.
 
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 
 use hip_sys::hip::*;
 use kernels::texture::ImageDescriptor;
@@ -71,15 +71,10 @@ impl Image {
         };
         // SAFETY: HIP's texture object is host memory that starts with its image's descriptor,
         // which is where HIP's own kernels read it.
-        Ok(unsafe { (view.0 as *const ImageDescriptor).read() })
+        Ok(unsafe { (view.handle as *const ImageDescriptor).read() })
     }
 
     fn view_as_words(&self) -> Result<TextureObject> {
-        let mut resource = HIP_RESOURCE_DESC {
-            resType: HIPresourcetype::HIP_RESOURCE_TYPE_ARRAY,
-            ..Default::default()
-        };
-        resource.res.array.hArray = self.raw();
         let sampler = HIP_TEXTURE_DESC {
             addressMode: [HIPaddress_mode::HIP_TR_ADDRESS_MODE_CLAMP; 3],
             flags: HIP_TRSF_READ_AS_INTEGER,
@@ -96,11 +91,13 @@ impl Image {
             },
             ..Default::default()
         };
-        let mut handle = null_mut();
-        self.gpu.select()?;
-        // SAFETY: the pointers are valid, and so is the array.
-        unsafe { call!(hipTexObjectCreate(&mut handle, &resource, &sampler, &view)) }?;
-        Ok(TextureObject(handle as usize))
+        TextureObject::texture(
+            self.gpu,
+            Default::default(),
+            Some(self),
+            &sampler,
+            Some(&view),
+        )
     }
 
     pub(super) fn raw(&self) -> hipArray_t {
@@ -116,13 +113,60 @@ impl Drop for Image {
     }
 }
 
-struct TextureObject(usize);
+/// One of HIP's texture or surface objects.
+pub struct TextureObject {
+    pub handle: usize,
+    is_surface: bool,
+}
+
+impl TextureObject {
+    /// An array in `resource` is named by `image` instead.
+    pub fn texture(
+        gpu: Gpu,
+        mut resource: HIP_RESOURCE_DESC,
+        image: Option<&Image>,
+        sampler: &HIP_TEXTURE_DESC,
+        view: Option<&HIP_RESOURCE_VIEW_DESC>,
+    ) -> Result<Self> {
+        if let Some(image) = image {
+            resource.resType = HIPresourcetype::HIP_RESOURCE_TYPE_ARRAY;
+            resource.res.array.hArray = image.raw();
+        }
+        let (mut handle, view) = (null_mut(), view.map_or(null(), std::ptr::from_ref));
+        gpu.select()?;
+        // SAFETY: the pointers are valid, and so is the array.
+        unsafe { call!(hipTexObjectCreate(&mut handle, &resource, sampler, view)) }?;
+        Ok(Self {
+            handle: handle as usize,
+            is_surface: false,
+        })
+    }
+
+    pub fn surface(image: &Image) -> Result<Self> {
+        let mut resource = hipResourceDesc {
+            resType: hipResourceType::hipResourceTypeArray,
+            ..Default::default()
+        };
+        resource.res.array.array = image.raw();
+        let mut handle = null_mut();
+        image.gpu.select()?;
+        // SAFETY: the pointers are valid, and so is the array.
+        unsafe { call!(hipCreateSurfaceObject(&mut handle, &resource)) }?;
+        Ok(Self {
+            handle: handle as usize,
+            is_surface: true,
+        })
+    }
+}
 
 impl Drop for TextureObject {
     fn drop(&mut self) {
-        // SAFETY: we own the object, and HIP waits for the work that uses it.
+        // SAFETY: we own the object.
         super::status::released(unsafe {
-            call!(hipTexObjectDestroy(self.0 as hipTextureObject_t))
+            match self.is_surface {
+                true => call!(hipDestroySurfaceObject(self.handle as hipSurfaceObject_t)),
+                false => call!(hipTexObjectDestroy(self.handle as hipTextureObject_t)),
+            }
         });
     }
 }

@@ -8,6 +8,7 @@ use crate::abi::{In, Out};
 use crate::core::context::Context;
 use crate::core::device::Device;
 use crate::core::format::Texels;
+use crate::core::handle::Handle;
 use crate::core::texture::{Description, Texture, limits};
 use crate::error::Result;
 
@@ -49,18 +50,17 @@ pub fn create_surface(surface: Out<u64>, resource: In<CUDA_RESOURCE_DESC>) -> Re
 
 /// NVIDIA's driver lets a handle pass that names nothing, and programs destroy 0.
 pub fn destroy<const IS_SURFACE: bool>(object: u64) -> Result {
-    Context::current()?;
-    if let Some((handle, _)) = Texture::find(object, IS_SURFACE) {
+    if let Some(handle) = Texture::find(&*Context::current()?, object, IS_SURFACE) {
         let _ = handle.remove();
     }
     Ok(())
 }
 
 fn description(object: u64, is_surface: bool) -> Result<Description> {
-    Context::current()?;
+    let handle = Texture::find(&*Context::current()?, object, is_surface);
     let kind = if is_surface { "surface" } else { "texture" };
-    match Texture::find(object, is_surface) {
-        Some((_, texture)) => Ok(texture.description),
+    match handle.and_then(Handle::find) {
+        Some(texture) => Ok(texture.description),
         None => bail!(
             INVALID_VALUE,
             "{object:#x} is no {kind}, or has been destroyed"

@@ -1,7 +1,8 @@
 //! Texture and surface objects. Their handles are the addresses of headers that kernels read; see
-//! `kernels::texture`.
+//! `kernels::texture`. Only over NVIDIA's driver are they `native`.
 
 pub mod limits;
+mod native;
 pub mod reference;
 mod resource;
 mod sampler;
@@ -35,11 +36,16 @@ unsafe impl Send for Description {}
 unsafe impl Sync for Description {}
 
 impl Description {
-    fn header(&self) -> Result<Header> {
+    fn checked_resource(&self) -> Result<Resource> {
         let mut resource = Resource::new(&self.resource)?;
         if let Some(view) = &self.view {
             resource.apply(view)?;
         }
+        Ok(resource)
+    }
+
+    fn header(&self) -> Result<Header> {
+        let resource = self.checked_resource()?;
         match &self.sampler {
             Some(sampler) => sampler::texture_header(&resource, sampler),
             None => resource.surface_header(),
@@ -47,39 +53,71 @@ impl Description {
     }
 }
 
+/// NVIDIA's driver numbers each device's textures and surfaces separately.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Name {
+    device: CUdevice,
+    is_surface: bool,
+    /// The handle that programs and kernels use.
+    number: u64,
+}
+
 /// A texture or a surface.
 pub struct Texture {
     pub description: Description,
-    slot: Slot,
+    name: Name,
+    /// What the number stands for.
+    _backing: Box<dyn Send + Sync>,
 }
 
 impl Object for Texture {
     const NAME: &'static str = "texture or surface";
 }
 
-/// By the handle that programs and kernels use. The context owns the one that we use.
-static BY_ADDRESS: Mutex<BTreeMap<u64, Handle<Texture>>> = Mutex::new(BTreeMap::new());
+/// The context owns these handles, which only we use.
+static BY_NAME: Mutex<BTreeMap<Name, Handle<Texture>>> = Mutex::new(BTreeMap::new());
 
 impl Texture {
     /// Returns the handle that kernels take.
     pub fn create(context: &Arc<Context>, description: Description) -> Result<u64> {
-        let slot = Slot::new(context, &description.header()?)?;
-        let address = slot.address as u64;
-        let handle = Handle::new(context.as_owner(), Arc::new(Self { description, slot }))?;
-        BY_ADDRESS.lock().insert(address, handle);
-        Ok(address)
+        let (number, backing): (_, Box<dyn Send + Sync>) = if context.device.takes_ptx() {
+            let object = native::create(context.device.gpu, &description)?;
+            (object.handle, Box::new(object))
+        } else {
+            let slot = Slot::new(context, &description.header()?)?;
+            (slot.address, Box::new(slot))
+        };
+        let name = Name {
+            device: context.device.ordinal(),
+            is_surface: description.sampler.is_none(),
+            number: number as u64,
+        };
+        let texture = Self {
+            description,
+            name,
+            _backing: backing,
+        };
+        let handle = Handle::new(context.as_owner(), Arc::new(texture))?;
+        BY_NAME.lock().insert(name, handle);
+        Ok(name.number)
     }
 
-    /// The live texture or surface, as asked, that has this handle.
-    pub fn find(address: u64, is_surface: bool) -> Option<(Handle<Self>, Arc<Self>)> {
-        let handle = BY_ADDRESS.lock().get(&address).copied()?;
-        let object = handle.find()?;
-        (object.description.sampler.is_none() == is_surface).then_some((handle, object))
+    /// The texture or surface, as asked, that programs know by this number.
+    pub fn find(context: &Context, number: u64, is_surface: bool) -> Option<Handle<Self>> {
+        let device = context.device.ordinal();
+        BY_NAME
+            .lock()
+            .get(&Name {
+                device,
+                is_surface,
+                number,
+            })
+            .copied()
     }
 }
 
 impl Drop for Texture {
     fn drop(&mut self) {
-        BY_ADDRESS.lock().remove(&(self.slot.address as u64));
+        BY_NAME.lock().remove(&self.name);
     }
 }

@@ -71,6 +71,11 @@ impl Reference {
 
     /// The same handle every time.
     pub fn in_module(module: &Module, name: &CStr, kind: Kind) -> Result<Handle<Self>> {
+        ensure!(
+            !module.context.device.takes_ptx(),
+            NOT_SUPPORTED,
+            "over NVIDIA's driver, references cannot be bound"
+        );
         let (variable, own_kind) = module.symbol(name)?;
         ensure!(
             own_kind == Some(kind),

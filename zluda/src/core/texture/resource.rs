@@ -23,7 +23,7 @@ pub struct Resource {
     pub axes: usize,
     pub is_mipmapped: bool,
     /// None for linear memory.
-    levels: Vec<Arc<Array>>,
+    pub levels: Vec<Arc<Array>>,
     first_layer: usize,
     address: u64,
     pitch: usize,
@@ -221,14 +221,18 @@ impl Resource {
         }
     }
 
-    pub fn surface_header(&self) -> Result<Header> {
-        let shape = match &self.levels[..] {
-            [array] if !self.is_mipmapped && self.texels.compression == 0 => array.descriptor,
+    pub fn surface_array(&self) -> Result<&Array> {
+        match &self.levels[..] {
+            [array] if !self.is_mipmapped && self.texels.compression == 0 => Ok(array),
             _ => bail!(
                 INVALID_VALUE,
                 "a surface needs an array that is not compressed, or one level of a mipmapped array"
             ),
-        };
+        }
+    }
+
+    pub fn surface_header(&self) -> Result<Header> {
+        let shape = self.surface_array()?.descriptor;
         let mut header = self.header()?;
         header[Field::Shapes] = match (shape.Height, shape.Depth) {
             (0, 0) => shape::LINE,

@@ -10,7 +10,7 @@ use crate::error::{Result, known_flags};
 /// NVIDIA's driver takes two flags that it does not document.
 pub const KNOWN_FLAGS: u32 = 0x7f;
 
-fn check(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Result {
+pub fn check(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Result {
     known_flags(sampler.flags, KNOWN_FLAGS)?;
     let modes = sampler.addressMode.map(|mode| mode.0);
     let filters = [sampler.filterMode.0, sampler.mipmapFilterMode.0];
