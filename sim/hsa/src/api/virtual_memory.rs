@@ -7,6 +7,9 @@ use crate::status::INVALID_ARGUMENT;
 use crate::topology::{Agent, Pool};
 use sim_rdna3::Access;
 
+/// With this flag a reservation is ordinary memory of the host. HIP 7 makes managed memory so.
+const NO_REGISTER: u64 = 1;
+
 #[unsafe(no_mangle)]
 extern "C" fn hsa_amd_vmem_address_reserve(
     address: Out<Address>,
@@ -23,9 +26,16 @@ extern "C" fn hsa_amd_vmem_address_reserve_align(
     size: u64,
     hint: Address,
     alignment: u64,
-    _flags: u64,
+    flags: u64,
 ) -> Status {
-    call(|runtime| address.set_with(|| runtime.memory.reserve(hint, size, alignment)))
+    let is_host_memory = flags & NO_REGISTER != 0;
+    call(|runtime| {
+        address.set_with(|| {
+            runtime
+                .memory
+                .reserve(hint, size, alignment, is_host_memory)
+        })
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -88,13 +88,26 @@ fn require_whole_pages(numbers: &[u64]) -> Result {
 }
 
 impl Memory {
-    pub fn reserve(&self, hint: u64, size: u64, alignment: u64) -> Result<u64> {
-        require_whole_pages(&[size]).and(require(size > 0, INVALID_ARGUMENT))?;
+    pub fn reserve(
+        &self,
+        hint: u64,
+        size: u64,
+        alignment: u64,
+        is_host_memory: bool,
+    ) -> Result<u64> {
+        require(
+            size > 0 && (is_host_memory || size.is_multiple_of(os::page_size())),
+            INVALID_ARGUMENT,
+        )?;
+        let map = |hint, size| match is_host_memory {
+            true => Mapping::new(size),
+            false => Mapping::reserve(hint, size),
+        };
         let alignment = alignment.max(os::page_size());
         require(alignment.is_power_of_two(), INVALID_ARGUMENT)?;
-        let mut addresses = Mapping::reserve(hint, size)?;
+        let mut addresses = map(hint, size)?;
         if !addresses.address().is_multiple_of(alignment) {
-            addresses = Mapping::reserve(0, size.checked_add(alignment).ok_or(OUT_OF_RESOURCES)?)?;
+            addresses = map(0, size.checked_add(alignment).ok_or(OUT_OF_RESOURCES)?)?;
         }
         let start = addresses.address().next_multiple_of(alignment);
         lock(&self.reserved).reservations.insert(
