@@ -205,13 +205,8 @@ fn fat_binaries_are_found_among_other_bytes() {
 
 #[test]
 fn damage_at_random_costs_neither_a_panic_nor_much_memory() {
-    let mut state = 1_u64;
-    let mut below = |limit: usize| {
-        state = state
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut below = |limit| random.usize(..limit);
     let (samples, mut refused) = (samples(), 0);
     LARGEST_ALLOCATION.set(0);
     for _ in 0..50_000 {

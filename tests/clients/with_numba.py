@@ -38,6 +38,14 @@ def multiply(a, b, product):
     product[row, column] = total
 
 
+@cuda.jit
+def mirror(values):
+    i = cuda.grid(1)
+    opposite = values[values.size - 1 - i]
+    cuda.cg.this_grid().sync()
+    values[i] = opposite
+
+
 random = np.random.default_rng(1)
 xs, ys = random.random((2, 1000))
 stream = cuda.stream()
@@ -57,3 +65,8 @@ print("shared_memory: right")
 values = np.arange(5000)
 assert cuda.reduce(lambda x, y: x + y)(values) == values.sum()
 print("reduce: right")
+
+values = np.arange(128)
+mirror[2, 64](values)
+assert_array_equal(values, np.arange(128)[::-1])
+print("grid_sync: right")

@@ -227,7 +227,10 @@ fn cupy() {
 
 #[test]
 fn numba_cuda() {
-    assert_python_right("with_numba.py", "functions_atomics shared_memory reduce");
+    assert_python_right(
+        "with_numba.py",
+        "functions_atomics shared_memory reduce grid_sync",
+    );
 }
 
 #[test]
