@@ -45,6 +45,7 @@ impl Mailbox {
     }
 
     /// Whether a kernel has trapped or failed an assertion. One load; it never clears.
+    #[inline]
     pub fn fault(&self) -> Option<Fault> {
         match self.word(layout::FAULT).load(Ordering::Acquire) {
             0 => None,
@@ -85,6 +86,7 @@ impl Mailbox {
         }
     }
 
+    #[inline]
     fn word(&self, offset: usize) -> &AtomicU32 {
         &self.words[offset / 4]
     }

@@ -82,7 +82,7 @@ fn the_trace_shows_calls_with_their_arguments() {
         &log,
         &[
             "cuInit(flags: 0) = CUDA_SUCCESS",
-            "name: \"store\") = CUDA_SUCCESS",
+            "name: store) = CUDA_SUCCESS",
         ],
     );
 }

@@ -18,6 +18,8 @@ fn probe() -> String {
         .filter_map(|line| line.strip_prefix("pub "))
     {
         match line.split([' ', ':']).collect::<Vec<_>>()[..] {
+            // It only counts the limits, and is never passed.
+            ["const", "hipLimitRange", ..] => {}
             ["const", name, ..] => facts.push(name.to_owned()),
             ["struct" | "union", name, "{"]
                 if name != "Functions" && !name.contains("__bindgen") =>

@@ -214,7 +214,8 @@ fn precompile_leaves_a_run_nothing_to_compile() {
         &[cache.to_str().unwrap(), " 0 code objects"],
     );
     with_cache(on_simulator(&linked));
-    assert_mentions(&with_cache(redshim("cache")), &[" 1 code object,"]);
+    // Its two kernels make calls, so each is compiled by itself.
+    assert_mentions(&with_cache(redshim("cache")), &[" 2 code objects,"]);
 }
 
 #[test]

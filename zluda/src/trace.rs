@@ -87,7 +87,7 @@ impl Record<'_> {
         let code = self.error.map(|error| logging::code_name(error.code));
         let code = code.unwrap_or("CUDA_SUCCESS");
         if log::log_enabled!(log::Level::Trace) {
-            let list = self.list(|name, value| format!("{name}: {value}"));
+            let list = self.list(|name, value| format!("{name}: {}", value.escape_debug()));
             log::trace!("{symbol}({list}) = {code}");
         }
         let Some(file) = FILE.get() else { return };

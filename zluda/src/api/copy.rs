@@ -1,18 +1,20 @@
 //! Copies. Each call describes its two ends and an extent; `run` does the rest.
 
+use std::sync::Arc;
+
 use super::stream_arg::Ordered;
 use crate::abi::In;
 use crate::core::array::Array;
 use crate::core::capture;
 use crate::core::context::Context;
-use crate::core::copy::{End, Extent, Request};
+use crate::core::copy::{DirectLine, End, Extent, Request};
 use crate::core::graph::Operation;
 use crate::core::handle::Handle;
+use crate::core::stream::Stream;
 use crate::error::Result;
 
-#[inline]
-fn run<O: Ordered>(order: O, request: impl FnOnce() -> Result<Request>) -> Result {
-    let (stream, request) = (order.stream()?, request()?);
+#[inline(always)]
+fn run<O: Ordered>(stream: &Arc<Stream>, request: Request) -> Result {
     if request.extent.is_empty() {
         return Ok(());
     }
@@ -21,9 +23,9 @@ fn run<O: Ordered>(order: O, request: impl FnOnce() -> Result<Request>) -> Resul
     } else {
         request.check_asynchronous()
     }?;
-    if !O::SYNCHRONOUS && capture::is_on(&stream) {
+    if !O::SYNCHRONOUS && capture::is_on(stream) {
         return capture::add(
-            &stream,
+            stream,
             Operation::Copy(Box::new(request), stream.context.clone()),
         );
     }
@@ -35,21 +37,28 @@ fn run<O: Ordered>(order: O, request: impl FnOnce() -> Result<Request>) -> Resul
     }
 }
 
-fn line(dst: End, src: End, bytes: usize, order: impl Ordered) -> Result {
-    run(order, || {
-        Ok(Request {
-            dst,
-            src,
-            extent: Extent::line(bytes),
-        })
-    })
+#[inline(always)]
+fn line<O: Ordered>(dst: End, src: End, bytes: usize, order: O) -> Result {
+    let stream = order.stream()?;
+    if !O::SYNCHRONOUS
+        && !capture::any()
+        && let Some(copy) = DirectLine::new(&dst, &src, bytes)
+    {
+        return stream.in_order(|queue| copy.run(queue));
+    }
+    any_line::<O>(&stream, dst, src, bytes)
+}
+
+#[inline(never)]
+fn any_line<O: Ordered>(stream: &Arc<Stream>, dst: End, src: End, bytes: usize) -> Result {
+    let extent = Extent::line(bytes);
+    run::<O>(stream, Request { dst, src, extent })
 }
 
 /// `cuMemcpy2D`, `cuMemcpy3D` and their kin.
-pub fn described<D: Copy + Into<Request>>(descriptor: In<D>, order: impl Ordered) -> Result {
-    run(order, || {
-        Ok(descriptor.read("the copy's descriptor")?.into())
-    })
+pub fn described<D: Copy + Into<Request>, O: Ordered>(descriptor: In<D>, order: O) -> Result {
+    let stream = order.stream()?;
+    run::<O>(&stream, descriptor.read("the copy's descriptor")?.into())
 }
 
 pub fn unified(dst: usize, src: usize, bytes: usize, order: impl Ordered) -> Result {

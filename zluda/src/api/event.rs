@@ -39,7 +39,7 @@ pub fn record(event: Handle<Event>, stream: StreamArg) -> Result {
 
 #[inline]
 pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
-    let (stream, event) = (stream.get()?, handle.get()?);
+    let (stream, event) = (stream.borrow()?, handle.borrow()?);
     known_flags(flags, CUevent_record_flags::CU_EVENT_RECORD_EXTERNAL.0)?;
     ensure!(
         Arc::ptr_eq(&event.context, &stream.context),
@@ -49,7 +49,7 @@ pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Resu
     match (flags, capture::is_on(&stream)) {
         (0, false) => event.record(&stream),
         (0, true) => capture::record(&stream, &event),
-        (_, true) => capture::add(&stream, Operation::Record(handle, event)),
+        (_, true) => capture::add(&stream, Operation::Record(handle, event.clone())),
         (_, false) => bail!(
             ILLEGAL_STATE,
             "CU_EVENT_RECORD_EXTERNAL needs a stream that is being captured"

@@ -19,6 +19,7 @@ use crate::core::module::Module;
 use crate::error::{Result, known_flags};
 
 /// Where a function is wanted, a library's kernel will do: it means its function in `context`.
+#[inline]
 pub fn resolve(
     handle: Handle<Function>,
     context: impl FnOnce() -> Result<Arc<Context>>,

@@ -28,16 +28,17 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn pack(self, kernel: &kernels::Kernel) -> Result<Parameters> {
+    #[inline(always)]
+    fn pack(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
         ensure!(
             self.each.is_null() || self.extra.is_null(),
             INVALID_VALUE,
             "both kernelParams and extra are given"
         );
         if !self.extra.is_null() {
-            return self.buffer(kernel);
+            return self.copy_buffer(kernel, packed);
         }
-        let mut packed = Parameters::from_elem(0, kernel.parameter_bytes);
+        packed.resize(kernel.parameter_bytes, 0);
         let pointers = self
             .each
             .slice(kernel.parameters.len(), "the kernel's arguments")?;
@@ -45,10 +46,10 @@ impl Arguments {
             packed[parameter.offset..][..parameter.size]
                 .copy_from_slice(pointer.slice(parameter.size, "an argument")?);
         }
-        Ok(packed)
+        Ok(())
     }
 
-    fn buffer(self, kernel: &kernels::Kernel) -> Result<Parameters> {
+    fn copy_buffer(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
         let (mut buffer, mut bytes) = (None, 0);
         for index in (0..).step_by(2) {
             match u32::try_from(self.extra.at(index, "extra")?) {
@@ -71,7 +72,7 @@ impl Arguments {
         }
         let (name, wanted) = (&kernel.name, kernel.parameter_bytes);
         if wanted == 0 {
-            return Ok(Parameters::new());
+            return Ok(());
         }
         ensure!(
             bytes <= wanted,
@@ -79,9 +80,10 @@ impl Arguments {
             "{name} takes {wanted} bytes of arguments, not {bytes}"
         );
         match buffer {
-            Some(buffer) if bytes > 0 => Ok(Parameters::from_slice(
-                buffer.slice(bytes, "the argument buffer")?,
-            )),
+            Some(buffer) if bytes > 0 => {
+                packed.extend_from_slice(buffer.slice(bytes, "the argument buffer")?);
+                Ok(())
+            }
             _ => bail!(
                 INVALID_VALUE,
                 "extra does not give the {wanted} bytes of arguments that {name} takes"
@@ -91,16 +93,17 @@ impl Arguments {
 }
 
 /// Checks a launch. A library's kernel means its function in `context`.
-#[inline]
-pub fn prepare(
+#[inline(always)]
+pub fn prepare<'a>(
     context: &Arc<Context>,
     function: Handle<Function>,
     shape: Shape,
     arguments: Arguments,
     cooperative: bool,
-) -> Result<Launch> {
+    parameters: &'a mut Parameters,
+) -> Result<Launch<'a>> {
     let function = resolve(function, || Ok(context.clone()))?;
-    let parameters = arguments.pack(function.kernel())?;
+    arguments.pack(function.kernel(), parameters)?;
     Launch::new(function, shape, parameters, cooperative)
 }
 
@@ -113,16 +116,21 @@ fn launch(
     cooperative: bool,
     attributes: &[CUlaunchAttribute],
 ) -> Result {
-    let stream = stream.get()?;
-    submit(
-        &stream,
-        prepare(&stream.context, function, shape, arguments, cooperative),
-        attributes,
-    )
+    let stream = stream.borrow()?;
+    let mut room = Parameters::new();
+    let launch = prepare(
+        &stream.context,
+        function,
+        shape,
+        arguments,
+        cooperative,
+        &mut room,
+    );
+    submit(&stream, launch, attributes)
 }
 
 /// A launch that has failed its checks spoils a capture, as on NVIDIA.
-#[inline]
+#[inline(always)]
 pub fn submit(
     stream: &Arc<Stream>,
     launch: Result<Launch>,
@@ -145,7 +153,7 @@ pub fn submit(
 
 #[cold]
 fn add_to_capture(stream: &Stream, launch: &Launch, attributes: &[CUlaunchAttribute]) -> Result {
-    let mut call = KernelCall::new(launch.clone(), Handle::NULL)?;
+    let mut call = KernelCall::new(launch, Handle::NULL)?;
     let priority = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY;
     call.hints
         .set(priority, stream.hints.lock().get(priority))?;

@@ -218,7 +218,7 @@ pub fn trim(pool: Handle<Pool>, keep: usize) -> Result {
 }
 
 pub fn allocate(address: Out<usize>, bytes: usize, stream: StreamArg) -> Result {
-    let stream = stream.get()?;
+    let stream = stream.borrow()?;
     let pool = pool::current(kind_on(stream.context.device.ordinal())?)?;
     address.required()?.set(allocate_on(&stream, &pool, bytes)?)
 }
@@ -229,8 +229,8 @@ pub fn allocate_from(
     pool: Handle<Pool>,
     stream: StreamArg,
 ) -> Result {
-    let (stream, address) = (stream.get()?, address.required()?);
-    address.set(allocate_on(&stream, &pool.get()?, bytes)?)
+    let (stream, address) = (stream.borrow()?, address.required()?);
+    address.set(allocate_on(&stream, &*pool.borrow()?, bytes)?)
 }
 
 /// The device on which a graph can allocate such memory.
@@ -264,7 +264,7 @@ fn allocate_on(stream: &Arc<Stream>, pool: &Arc<Pool>, bytes: usize) -> Result<u
 }
 
 pub fn free(address: usize, stream: StreamArg) -> Result {
-    let stream = stream.get()?;
+    let stream = stream.borrow()?;
     if address == 0 {
         return Ok(());
     }

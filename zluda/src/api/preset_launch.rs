@@ -93,7 +93,12 @@ pub fn grid(function: Handle<Function>, width: u32, height: u32, order: impl Ord
     };
     submit(
         &stream,
-        Launch::new(function, shape, Parameters::from_vec(parameters), false),
+        Launch::new(
+            function,
+            shape,
+            &mut Parameters::from_vec(parameters),
+            false,
+        ),
         &[],
     )
 }

@@ -1,13 +1,12 @@
 //! Streams.
 
 use std::ffi::c_void;
-use std::sync::Arc;
 
 use cuda_types::{
     CUdevice, CUevent_wait_flags, CUhostFn, CUlaunchAttributeID, CUstream_flags, CUstreamCallback,
 };
 
-use super::stream_arg::StreamArg;
+use super::stream_arg::{StreamArg, StreamRef};
 use crate::abi::Out;
 use crate::core::capture;
 use crate::core::context::Context;
@@ -47,9 +46,9 @@ pub fn destroy(stream: Handle<Stream>) -> Result {
 }
 
 /// A stream about which the host may ask now.
-#[inline]
-fn observable(stream: StreamArg) -> Result<Arc<Stream>> {
-    let stream = stream.get()?;
+#[inline(always)]
+fn observable(stream: StreamArg) -> Result<StreamRef> {
+    let stream = stream.borrow()?;
     capture::forbid(&stream)?;
     capture::unsafe_call()?;
     Ok(stream)
@@ -64,7 +63,8 @@ pub fn query(stream: StreamArg) -> Result {
 }
 
 pub fn synchronize(stream: StreamArg) -> Result {
-    let stream = observable(stream)?;
+    // Another thread may destroy the stream during the wait.
+    let stream = observable(stream)?.clone();
     stream.synchronize()?;
     pool::after_wait((stream.kind != Kind::Legacy).then_some(stream.id));
     Ok(())
@@ -112,7 +112,7 @@ pub fn device(stream: StreamArg, device: Out<CUdevice>) -> Result {
 }
 
 pub fn wait_for_event(stream: StreamArg, handle: Handle<Event>, flags: u32) -> Result {
-    let (stream, event) = (stream.get()?, handle.get()?);
+    let (stream, event) = (stream.borrow()?, handle.borrow()?);
     known_flags(flags, CUevent_wait_flags::CU_EVENT_WAIT_EXTERNAL.0)?;
     if flags != 0 {
         ensure!(
@@ -120,7 +120,7 @@ pub fn wait_for_event(stream: StreamArg, handle: Handle<Event>, flags: u32) -> R
             ILLEGAL_STATE,
             "CU_EVENT_WAIT_EXTERNAL needs a stream that is being captured"
         );
-        return capture::add(&stream, Operation::Wait(handle, event));
+        return capture::add(&stream, Operation::Wait(handle, event.clone()));
     }
     if capture::any()
         && let Some(snapshot) = event.captured()

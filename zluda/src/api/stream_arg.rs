@@ -1,17 +1,18 @@
 //! The stream on which a call works: one that the caller names, or the default one.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use cuda_macros::DefaultStream;
 use cuda_types::CUstream;
 
 use crate::core::context::Context;
-use crate::core::handle::Handle;
+use crate::core::handle::{Borrowed, Handle};
 use crate::core::stream::Stream;
 use crate::core::thread;
 use crate::error::Result;
 
-const LEGACY: usize = 1;
+/// 0 and 1 are the legacy stream.
 const PER_THREAD: usize = 2;
 
 /// A `CUstream`: a handle, or one of three special values.
@@ -37,16 +38,43 @@ impl StreamArg {
     }
 
     /// The stream, in a context that is ready for work.
-    #[inline]
     pub fn get(self) -> Result<Arc<Stream>> {
+        Ok(self.borrow()?.clone())
+    }
+
+    /// The same, for the calls that programs make most.
+    #[inline(always)]
+    pub fn borrow(self) -> Result<StreamRef> {
+        if self.0.bits() <= PER_THREAD {
+            return self.default_stream().map(StreamRef::Default);
+        }
+        let stream = self.0.borrow()?;
+        stream.context.check()?;
+        Ok(StreamRef::Named(stream))
+    }
+
+    fn default_stream(self) -> Result<Arc<Stream>> {
         match self.0.bits() {
-            0 | LEGACY => Stream::legacy(&Context::current()?),
             PER_THREAD => thread::stream(&Context::current()?),
-            _ => {
-                let stream = self.0.get()?;
-                stream.context.check()?;
-                Ok(stream)
-            }
+            _ => Stream::legacy(&Context::current()?),
+        }
+    }
+}
+
+/// A stream for the length of one call.
+pub enum StreamRef {
+    Named(Borrowed<Stream>),
+    Default(Arc<Stream>),
+}
+
+impl Deref for StreamRef {
+    type Target = Arc<Stream>;
+
+    #[inline]
+    fn deref(&self) -> &Arc<Stream> {
+        match self {
+            Self::Named(stream) => stream,
+            Self::Default(stream) => stream,
         }
     }
 }
@@ -61,21 +89,22 @@ impl std::fmt::Debug for StreamArg {
 pub trait Ordered: Copy {
     const SYNCHRONOUS: bool;
 
-    fn stream(self) -> Result<Arc<Stream>>;
+    fn stream(self) -> Result<StreamRef>;
 }
 
 impl Ordered for StreamArg {
     const SYNCHRONOUS: bool = false;
 
-    fn stream(self) -> Result<Arc<Stream>> {
-        self.get()
+    #[inline(always)]
+    fn stream(self) -> Result<StreamRef> {
+        self.borrow()
     }
 }
 
 impl Ordered for DefaultStream {
     const SYNCHRONOUS: bool = true;
 
-    fn stream(self) -> Result<Arc<Stream>> {
-        StreamArg(Handle::NULL).in_form(self).get()
+    fn stream(self) -> Result<StreamRef> {
+        StreamArg(Handle::NULL).in_form(self).borrow()
     }
 }

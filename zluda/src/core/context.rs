@@ -112,15 +112,28 @@ impl Context {
     }
 
     /// Fails if the context is gone, or a kernel's fault has left it unusable.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result {
+        match self.destroyed.load(Ordering::Acquire) || self.fault().is_some() || hip::has_fault() {
+            true => self.explain_failure(),
+            false => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn fault(&self) -> Option<Fault> {
+        self.mailbox.get()?.0.fault()
+    }
+
+    #[cold]
+    fn explain_failure(&self) -> Result {
         let destroyed = self.destroyed.load(Ordering::Acquire);
         ensure!(
             !destroyed,
             CONTEXT_IS_DESTROYED,
             "the context has been destroyed"
         );
-        match self.mailbox.get().and_then(|(mailbox, _)| mailbox.fault()) {
+        match self.fault() {
             None => hip::check_no_fault(),
             Some(Fault::Trap) => bail!(LAUNCH_FAILED, "a kernel of this context has trapped"),
             Some(Fault::IllegalAddress) => {

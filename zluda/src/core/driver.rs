@@ -55,10 +55,23 @@ pub fn start() -> Result {
 }
 
 /// Whether this thread may use the driver now.
-#[inline]
+#[inline(always)]
 pub fn running() -> Result {
+    match phase() == RUNNING && !thread::is_in_callback() {
+        true => Ok(()),
+        false => explain_refusal(),
+    }
+}
+
+#[cold]
+fn explain_refusal() -> Result {
     match phase() {
-        RUNNING => thread::outside_callback(),
+        // A callback holds up its stream and all other callbacks, so the call might never return.
+        RUNNING if thread::is_in_callback() => bail!(
+            NOT_PERMITTED,
+            "a stream's host function or callback must not call CUDA"
+        ),
+        RUNNING => Ok(()),
         NOT_STARTED => bail!(NOT_INITIALIZED, "cuInit has not succeeded"),
         FORKED => bail!(
             NOT_INITIALIZED,

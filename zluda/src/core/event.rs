@@ -52,7 +52,7 @@ impl Event {
     }
 
     /// The last record, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self) -> Result<Option<Point>> {
         match &*self.last.lock() {
             Record::Never => Ok(None),
@@ -105,7 +105,8 @@ impl Event {
     fn mark(&self, queue: Queue, stream: u64, serial: u64) -> Result {
         let mut last = self.last.lock();
         let mut marker = last.take_marker();
-        match marker.as_mut().and_then(Arc::get_mut) {
+        // Only a holder can share it, so the count cannot rise from one.
+        match marker.as_ref().filter(|held| Arc::strong_count(held) == 1) {
             Some(unshared) => unshared.move_to_end_of(queue)?,
             None => marker = Some(Arc::new(Marker::at_end_of(queue, self.timed)?)),
         }

@@ -9,9 +9,12 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cuda_types::CUresult;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::{MappedRwLockReadGuard, Mutex, RwLock, RwLockReadGuard};
 
 use super::context::Context;
+use super::event::Event;
+use super::launch::Function;
+use super::stream::Stream;
 use crate::error::{Error, Result};
 
 /// Something that programs hold a handle to.
@@ -27,10 +30,48 @@ pub struct Handle<T>(usize, PhantomData<fn() -> T>);
 /// The context whose end also ends an object, if there is one.
 pub type Owner = Option<Handle<Context>>;
 
+/// An object for the length of one call, at half the cost of a clone. Its handle cannot end
+/// meanwhile, so the call must not end it.
+pub type Borrowed<T> = MappedRwLockReadGuard<'static, Arc<T>>;
+
+/// The kinds that most calls name are told apart without a virtual call.
+enum AnyObject {
+    Stream(Arc<Stream>),
+    Event(Arc<Event>),
+    Function(Arc<Function>),
+    /// Holds an `Arc`.
+    Other(Box<dyn Any + Send + Sync>),
+}
+
+impl AnyObject {
+    fn new<T: Object>(object: Arc<T>) -> Self {
+        let any: &dyn Any = &object;
+        let stream = any.downcast_ref().cloned().map(Self::Stream);
+        stream
+            .or(any.downcast_ref().cloned().map(Self::Event))
+            .or(any.downcast_ref().cloned().map(Self::Function))
+            .unwrap_or_else(|| Self::Other(Box::new(object)))
+    }
+
+    #[inline(always)]
+    fn get<T: Object>(&self) -> Option<&Arc<T>> {
+        match self {
+            Self::Stream(stream) => <dyn Any>::downcast_ref(stream),
+            Self::Event(event) => <dyn Any>::downcast_ref(event),
+            Self::Function(function) => <dyn Any>::downcast_ref(function),
+            Self::Other(other) => other.downcast_ref(),
+        }
+    }
+}
+
+/// On a cache line of its own, since each look-up writes to its lock.
+#[repr(align(64))]
+struct Line(RwLock<Slot>);
+
 struct Slot {
     generation: usize,
     owner: Owner,
-    object: Option<Arc<dyn Any + Send + Sync>>,
+    object: Option<AnyObject>,
 }
 
 /// The low bits stay zero, like a pointer's.
@@ -41,12 +82,12 @@ const MAX_SLOTS: usize = 1 << (GENERATION_SHIFT - INDEX_SHIFT);
 const MAX_GENERATION: usize = i32::MAX as usize;
 
 /// Each slot has its own lock, so look-ups of different objects share nothing.
-static SLOTS: boxcar::Vec<RwLock<Slot>> = boxcar::Vec::new();
+static SLOTS: boxcar::Vec<Line> = boxcar::Vec::new();
 static VACANT: Mutex<VecDeque<usize>> = Mutex::new(VecDeque::new());
 
 impl Slot {
     /// Ends the slot's present handle. The object is for the caller to drop, outside the lock.
-    fn vacate(&mut self, index: usize) -> Option<Arc<dyn Any + Send + Sync>> {
+    fn vacate(&mut self, index: usize) -> Option<AnyObject> {
         self.generation = self.generation % MAX_GENERATION + 1;
         self.owner = None;
         VACANT.lock().push_back(index);
@@ -111,26 +152,26 @@ impl<T: Object> Handle<T> {
     pub fn reserve(owner: Owner) -> Result<Self> {
         let vacant = VACANT.lock().pop_front();
         let index = vacant.unwrap_or_else(|| {
-            SLOTS.push(RwLock::new(Slot {
+            SLOTS.push(Line(RwLock::new(Slot {
                 generation: 1,
                 owner: None,
                 object: None,
-            }))
+            })))
         });
         ensure!(
             index < MAX_SLOTS,
             OUT_OF_MEMORY,
             "over {MAX_SLOTS} handles are in use"
         );
-        let mut slot = SLOTS[index].write();
+        let mut slot = SLOTS[index].0.write();
         slot.owner = owner;
         Ok(Self::at(index, &slot))
     }
 
     /// Replaces what a live handle names.
     pub fn set(self, object: Option<Arc<T>>) {
-        let mut object = object.map(|object| object as Arc<dyn Any + Send + Sync>);
-        if let Some(slot) = SLOTS.get(self.index()) {
+        let mut object = object.map(AnyObject::new);
+        if let Some(Line(slot)) = SLOTS.get(self.index()) {
             let mut slot = slot.write();
             if Self::at(self.index(), &slot) == self {
                 std::mem::swap(&mut slot.object, &mut object);
@@ -138,29 +179,40 @@ impl<T: Object> Handle<T> {
         }
     }
 
-    #[inline]
-    pub fn find(self) -> Option<Arc<T>> {
-        let slot = SLOTS.get(self.index())?.read();
+    #[inline(always)]
+    fn look_up(self) -> Option<Borrowed<T>> {
+        let slot = SLOTS.get(self.index())?.0.read_recursive();
         if Self::at(self.index(), &slot) != self {
             return None;
         }
-        slot.object.clone()?.downcast().ok()
+        RwLockReadGuard::try_map(slot, |slot| slot.object.as_ref()?.get()).ok()
+    }
+
+    #[inline]
+    pub fn find(self) -> Option<Arc<T>> {
+        self.look_up().map(|object| object.clone())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn borrow(self) -> Result<Borrowed<T>> {
+        match self.look_up() {
+            Some(object) => Ok(object),
+            None => Err(self.invalid()),
+        }
     }
 
     #[inline]
     #[track_caller]
     pub fn get(self) -> Result<Arc<T>> {
-        match self.find() {
-            Some(object) => Ok(object),
-            None => Err(self.invalid()),
-        }
+        Ok(self.borrow()?.clone())
     }
 
     /// Ends the handle. Of several threads that try, one gets the object.
     #[track_caller]
     pub fn remove(self) -> Result<Arc<T>> {
         let object = self.get()?;
-        let mut slot = SLOTS[self.index()].write();
+        let mut slot = SLOTS[self.index()].0.write();
         if Self::at(self.index(), &slot) != self {
             return Err(self.invalid());
         }
@@ -182,7 +234,11 @@ impl<T: Object> Handle<T> {
 
 /// Ends every handle that a context owns.
 pub fn remove_owned_by(context: Handle<Context>) {
-    for (index, slot) in SLOTS.iter() {
+    for (index, Line(slot)) in SLOTS.iter() {
+        // Another context's object may be borrowed by a call that is waiting.
+        if slot.read_recursive().owner != Some(context) {
+            continue;
+        }
         let mut slot = slot.write();
         if slot.owner == Some(context) {
             let object = slot.vacate(index);

@@ -1,5 +1,6 @@
 //! Kernels in a context, and their launches.
 
+use std::borrow::Cow;
 use std::ffi::CStr;
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
@@ -19,8 +20,9 @@ pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 /// A kernel must ask for more through its attribute.
 pub const DEFAULT_SHARED_BYTES: usize = 48 << 10;
 
-/// A kernel's parameters in CUDA's layout. Most fit without an allocation.
-pub type Parameters = SmallVec<[u8; 256]>;
+/// Room for a kernel's parameters in CUDA's layout. Only those past CUDA's classic limit need an
+/// allocation.
+pub type Parameters = SmallVec<[u8; 4096]>;
 
 pub struct Function {
     pub handle: Handle<Function>,
@@ -85,10 +87,13 @@ impl Function {
     }
 
     /// Its machine code, compiled on first use.
+    #[inline]
     pub fn load(&self) -> Result<&hip::Function> {
-        if let Some(code) = self.code.get() {
-            return Ok(code);
-        }
+        self.code.get().map_or_else(|| self.compile(), Ok)
+    }
+
+    #[cold]
+    fn compile(&self) -> Result<&hip::Function> {
         let code = self.module()?.load_kernel(self.index)?;
         Ok(self.code.get_or_init(|| code))
     }
@@ -178,19 +183,20 @@ fn threads_in(block: [u32; 3]) -> u64 {
 
 /// A launch that has passed every check.
 #[derive(Clone)]
-pub struct Launch {
+pub struct Launch<'a> {
     pub function: Arc<Function>,
     pub shape: Shape,
     pub cooperative: bool,
-    parameters: Parameters,
+    parameters: Cow<'a, [u8]>,
 }
 
-impl Launch {
+impl<'a> Launch<'a> {
     /// Parameters that are too short end in zeros.
+    #[inline(always)]
     pub fn new(
         function: Arc<Function>,
         shape: Shape,
-        mut parameters: Parameters,
+        parameters: &'a mut Parameters,
         cooperative: bool,
     ) -> Result<Self> {
         function.check_shape(shape)?;
@@ -199,9 +205,17 @@ impl Launch {
         Ok(Self {
             function,
             shape,
-            parameters,
+            parameters: Cow::Borrowed(parameters),
             cooperative,
         })
+    }
+
+    pub fn kept(&self) -> Launch<'static> {
+        Launch {
+            function: self.function.clone(),
+            parameters: self.parameters.to_vec().into(),
+            ..*self
+        }
     }
 
     pub fn parameters(&self) -> &[u8] {

@@ -93,13 +93,7 @@ pub fn run_callback(callback: impl FnOnce()) {
     IN_CALLBACK.set(outer);
 }
 
-/// A callback holds up its stream and all other callbacks, so a call from one might never return.
-#[inline]
-pub fn outside_callback() -> Result {
-    ensure!(
-        !IN_CALLBACK.get(),
-        NOT_PERMITTED,
-        "a stream's host function or callback must not call CUDA"
-    );
-    Ok(())
+#[inline(always)]
+pub fn is_in_callback() -> bool {
+    IN_CALLBACK.get()
 }

@@ -30,7 +30,7 @@ pub use image::*;
 pub use memory::{Hint, Memory, advise, bind_to_node};
 pub use module::{Function, Module, Shape};
 pub use queue::{Comparison, Direction, Endpoint, Marker, Pattern, Queue, Word};
-pub use status::check_no_fault;
+pub use status::{check_no_fault, has_fault};
 pub use virtual_memory::{AddressRange, Mapping, Pages};
 
 use crate::error::Result;

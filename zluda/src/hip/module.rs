@@ -122,11 +122,10 @@ impl Function {
     ) -> Result {
         let ([gx, gy, gz], [bx, by, bz]) = (shape.grid, shape.block);
         let (f, shared, on) = (self.raw(), shape.shared_bytes, queue.raw());
-        let addresses = self
-            .offsets
-            .iter()
-            .map(|&offset| parameters.as_ptr().wrapping_add(offset) as *mut c_void);
-        let mut arguments: SmallVec<[_; 32]> = addresses.collect();
+        let mut arguments = SmallVec::<[*mut c_void; 32]>::new();
+        for &offset in &self.offsets {
+            arguments.push(parameters.as_ptr().wrapping_add(offset) as *mut c_void);
+        }
         let (list, extra) = (arguments.as_mut_ptr(), null_mut());
         // SAFETY: the handles are live, and HIP copies the argument before it returns.
         unsafe {

@@ -230,7 +230,7 @@ impl Marker {
         queue.gpu.select()?;
         // SAFETY: the place is valid.
         unsafe { call!(hipEventCreateWithFlags(&mut handle, flags)) }?;
-        let mut marker = Self(handle as usize);
+        let marker = Self(handle as usize);
         marker.move_to_end_of(queue)?;
         Ok(marker)
     }
@@ -239,7 +239,7 @@ impl Marker {
         self.0 as hipEvent_t
     }
 
-    pub fn move_to_end_of(&mut self, queue: Queue) -> Result {
+    pub fn move_to_end_of(&self, queue: Queue) -> Result {
         // SAFETY: both handles are live.
         unsafe { call!(hipEventRecord(self.raw(), queue.raw())) }
     }

@@ -22,6 +22,10 @@ pub fn check(function: &str, status: hipError_t) -> Result {
 static FAULT: OnceLock<Error> = OnceLock::new();
 
 #[inline]
+pub fn has_fault() -> bool {
+    FAULT.get().is_some()
+}
+
 pub fn check_no_fault() -> Result {
     FAULT.get().map_or(Ok(()), |fault| Err(fault.clone()))
 }

@@ -73,7 +73,14 @@ impl Parameters for CUDA_KERNEL_NODE_PARAMS_v2 {
             }
         };
         Ok(Operation::Kernel(KernelCall::new(
-            prepare(&context, named, shape, arguments, false)?,
+            &prepare(
+                &context,
+                named,
+                shape,
+                arguments,
+                false,
+                &mut Default::default(),
+            )?,
             kernel,
         )?))
     }

@@ -4,12 +4,14 @@
 //! steps that HIP can make, and `packed` converts format 80 on the way.
 
 mod deferred;
+mod direct;
 mod extent;
 mod packed;
 mod request;
 mod route;
 mod side;
 
+pub use direct::DirectLine;
 pub use extent::Extent;
 pub use request::{End, Request};
 pub use route::Route;

@@ -46,7 +46,7 @@ impl End {
         end
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, extent: Extent, role: &str) -> Result<Side> {
         let claim = match self.kind {
             Type::CU_MEMORYTYPE_HOST | Type::CU_MEMORYTYPE_UNIFIED => Claim::Any,
@@ -70,7 +70,7 @@ pub struct Request {
 }
 
 impl Request {
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result<Transfer> {
         let extent = self.extent;
         ensure!(!extent.is_empty(), INVALID_VALUE, "the copy is empty");
@@ -85,7 +85,7 @@ impl Request {
     }
 
     /// For a copy that outlives its call.
-    #[inline]
+    #[inline(always)]
     pub fn check_asynchronous(&self) -> Result<Transfer> {
         let transfer = self.check()?;
         transfer.check_asynchronous()?;

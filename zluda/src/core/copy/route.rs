@@ -1,11 +1,12 @@
 //! Breaks a copy into steps that HIP makes correctly and without an unwanted wait.
 
+use super::direct::direction;
 use super::{Extent, Linear, Side, packed};
 use crate::core::device::Device;
 use crate::core::memory::Residence;
 use crate::core::scratch::{PIECE_BYTES, Scratch};
 use crate::error::Result;
-use crate::hip::{Direction, Queue};
+use crate::hip::Queue;
 
 #[derive(Clone, Copy)]
 pub struct Route<'a> {
@@ -140,15 +141,7 @@ impl<'a> Route<'a> {
             (Side::Linear(to), Side::Linear(from))
                 if to.is_contiguous(extent) && from.is_contiguous(extent) =>
             {
-                let direction = match (from.residence, to.residence) {
-                    (Residence::Pinned | Residence::Pageable, Residence::Device) => {
-                        Direction::hipMemcpyHostToDevice
-                    }
-                    (Residence::Device, Residence::Pinned | Residence::Pageable) => {
-                        Direction::hipMemcpyDeviceToHost
-                    }
-                    _ => Direction::hipMemcpyDefault,
-                };
+                let direction = direction(to.residence, from.residence);
                 // SAFETY: both ranges are checked, and `copy` waits if one is pageable.
                 unsafe {
                     self.queue

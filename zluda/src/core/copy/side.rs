@@ -57,7 +57,7 @@ pub struct Window {
 
 impl Linear {
     /// `role` names the side in the log.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         address: usize,
         claim: Claim,

@@ -39,7 +39,7 @@ pub enum Operation {
 
 #[derive(Clone)]
 pub struct KernelCall {
-    pub launch: Launch,
+    pub launch: Launch<'static>,
     /// The library's kernel by which the program named it, or null.
     pub kernel: Handle<Kernel>,
     pub hints: Hints,
@@ -48,7 +48,7 @@ pub struct KernelCall {
 }
 
 impl KernelCall {
-    pub fn new(launch: Launch, kernel: Handle<Kernel>) -> Result<Box<Self>> {
+    pub fn new(launch: &Launch, kernel: Handle<Kernel>) -> Result<Box<Self>> {
         let word = |bytes: &[u8]| {
             let mut word = [0; size_of::<u128>()];
             word[..bytes.len()].copy_from_slice(bytes);
@@ -69,7 +69,7 @@ impl KernelCall {
             launch.cooperative.into(),
         )?;
         Ok(Box::new(Self {
-            launch,
+            launch: launch.kept(),
             kernel,
             hints,
             shown: Arc::new((words, addresses)),

@@ -14,7 +14,7 @@ use parking_lot::RwLock;
 use super::{Allocation, Origin, Residence};
 
 const SHARDS: usize = 512;
-const LARGEST_SMALL_BYTES: usize = 1 << 20;
+const LARGEST_SMALL_BYTES: usize = 1 << 18;
 
 /// By first address. Registered memory is here twice if kernels see it at another address.
 #[repr(align(64))]
@@ -70,36 +70,32 @@ impl Found {
     }
 }
 
-fn entries(allocation: &Allocation) -> impl Iterator<Item = (usize, &'static Shard)> {
-    let &Allocation {
-        base,
-        base_on_device,
-        bytes,
-        ..
-    } = allocation;
-    let row = if bytes <= LARGEST_SMALL_BYTES {
-        &SMALL
-    } else {
-        &LARGE
+/// Visits each shard that the allocation belongs in, with its key there.
+fn for_each_entry(allocation: &Allocation, mut visit: impl FnMut(usize, &Shard)) {
+    let row = match allocation.bytes {
+        ..=LARGEST_SMALL_BYTES => &SMALL,
+        _ => &LARGE,
     };
-    let starts = [
-        Some(base),
-        (base_on_device != base).then_some(base_on_device),
-    ];
-    let shards = move |start| row.shards_of(start, bytes).map(move |shard| (start, shard));
-    starts.into_iter().flatten().flat_map(shards)
+    let mut visit_from = |start| {
+        let shards = row.shards_of(start, allocation.bytes);
+        shards.for_each(|shard| visit(start, shard));
+    };
+    visit_from(allocation.base);
+    if allocation.base_on_device != allocation.base {
+        visit_from(allocation.base_on_device);
+    }
 }
 
 pub(super) fn insert(allocation: &Arc<Allocation>) {
-    for (start, shard) in entries(allocation) {
+    for_each_entry(allocation, |start, shard| {
         shard.0.write().insert(start, allocation.clone());
-    }
+    });
 }
 
 pub(super) fn remove(allocation: &Allocation) {
-    for (start, shard) in entries(allocation) {
+    for_each_entry(allocation, |start, shard| {
         shard.0.write().remove(&start);
-    }
+    });
     forget_summaries();
 }
 
@@ -157,33 +153,42 @@ pub(super) fn forget_summaries() {
     CHANGES.fetch_add(1, Ordering::Release);
 }
 
+const RECENT_COUNT: usize = 4;
+
+thread_local! {
+    /// Each with the count of changes at which it was made.
+    static RECENT: [Cell<Option<(u64, Summary)>>; RECENT_COUNT] =
+        const { [const { Cell::new(None) }; RECENT_COUNT] };
+    static OLDEST: Cell<usize> = const { Cell::new(0) };
+}
+
 /// Like [`find`], but it takes no lock for memory that this thread has used lately.
-#[inline]
+#[inline(always)]
 pub fn summary(address: usize) -> Option<Summary> {
-    const KEPT: usize = 4;
-    /// With the count of changes at which it was made.
-    type Slot = Cell<Option<(u64, Summary)>>;
-    thread_local! {
-        static RECENT: ([Slot; KEPT], Cell<usize>) =
-            const { ([const { Cell::new(None) }; KEPT], Cell::new(0)) };
-    }
     let changes = CHANGES.load(Ordering::Acquire);
-    RECENT.with(|(recent, oldest)| {
-        for (seen, summary) in recent.iter().filter_map(Cell::get) {
-            if seen == changes && address.wrapping_sub(summary.start) < summary.bytes {
-                return Some(summary);
-            }
+    for index in 0..RECENT_COUNT {
+        if let Some((seen, summary)) = RECENT.with(|recent| recent[index].get())
+            && seen == changes
+            && address.wrapping_sub(summary.start) < summary.bytes
+        {
+            return Some(summary);
         }
-        let Found { allocation, offset } = find(address)?;
-        let summary = Summary {
-            start: address - offset,
-            bytes: allocation.bytes,
-            base: allocation.base,
-            residence: allocation.residence,
-            sync_memops: allocation.sync_memops(),
-            is_mapping: matches!(allocation.origin, Origin::Mapped(_)),
-        };
-        recent[oldest.replace((oldest.get() + 1) % KEPT)].set(Some((changes, summary)));
-        Some(summary)
-    })
+    }
+    summarise(address, changes)
+}
+
+#[inline(never)]
+fn summarise(address: usize, changes: u64) -> Option<Summary> {
+    let Found { allocation, offset } = find(address)?;
+    let summary = Summary {
+        start: address - offset,
+        bytes: allocation.bytes,
+        base: allocation.base,
+        residence: allocation.residence,
+        sync_memops: allocation.sync_memops(),
+        is_mapping: matches!(allocation.origin, Origin::Mapped(_)),
+    };
+    let oldest = OLDEST.replace((OLDEST.get() + 1) % RECENT_COUNT);
+    RECENT.with(|recent| recent[oldest].set(Some((changes, summary))));
+    Some(summary)
 }

@@ -162,7 +162,7 @@ impl Stream {
     }
 
     /// How many operations come before the next, and whether any may not be done.
-    #[inline]
+    #[inline(always)]
     pub fn position(self: &Arc<Self>) -> Result<(u64, bool)> {
         let streams = &self.context.streams;
         let must_wait = match self.kind {
@@ -198,7 +198,7 @@ impl Stream {
                 Some((same, marker)) if same == serial => Some(marker),
                 other => Some(Arc::new(
                     match other.and_then(|(_, marker)| Arc::into_inner(marker)) {
-                        Some(mut unshared) => {
+                        Some(unshared) => {
                             unshared.move_to_end_of(self.queue()).map(|()| unshared)?
                         }
                         None => Marker::at_end_of(self.queue(), false)?,
@@ -210,7 +210,7 @@ impl Stream {
         Ok(point)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wait_for(self: &Arc<Self>, point: Option<Point>) -> Result {
         let Some(point) = point else {
             return self.position().map(drop);
@@ -233,7 +233,7 @@ impl Stream {
     }
 
     /// Has `operation` put work on the queue, after whatever CUDA orders before it.
-    #[inline]
+    #[inline(always)]
     pub fn in_order(self: &Arc<Self>, operation: impl FnOnce(Queue) -> Result) -> Result {
         let (queue, streams) = (self.lent.queue, &self.context.streams);
         capture::forbid(self)?;
@@ -331,14 +331,24 @@ impl Stream {
         }
     }
 
-    pub fn is_idle(&self) -> Result<bool> {
+    fn covered_work_is_done(&self) -> Result<bool> {
         for stream in self.covered() {
             if !stream.own_work_is_done()? {
                 return Ok(false);
             }
         }
+        Ok(true)
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> Result<bool> {
+        if self.kind == Kind::Legacy && !self.covered_work_is_done()? {
+            return Ok(false);
+        }
         let idle = self.own_work_is_done()?;
-        self.context.check()?;
+        if idle {
+            self.context.check()?;
+        }
         Ok(idle)
     }
 
