@@ -1,7 +1,8 @@
-"""Runs the benchmarks in alternation, and prints each ratio with its spread.
+"""Repeats a benchmark, and prints each ratio with its spread.
 
-compare.py LAUNCHER nvidia BENCH [CHART.svg]    redshim over NVIDIA's driver, beside that driver
-compare.py LAUNCHER sim OVER_HIP HIP_LIBRARY    redshim over AMD's HIP, beside that HIP
+compare.py nvidia LAUNCHER BENCH CHART.svg    redshim over NVIDIA's driver, beside that driver
+compare.py sim LAUNCHER OVER_HIP HIP_LIBRARY  redshim over AMD's HIP, beside that HIP
+compare.py wine LAUNCHER BENCH COMMAND...     the batch under Wine, by that command, beside Linux
 """
 
 import math
@@ -9,6 +10,7 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -17,6 +19,9 @@ from statistics import median
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 SYNCHRONOUS = "packed-synchronous"
 OTHER_PARTS = ["calls", "allocation", "threads", "bandwidth", "floats", "packed"]
+
+# A measurement's name, with its figures and their unit.
+Line = tuple[str, list[str]]
 
 
 @dataclass
@@ -33,27 +38,27 @@ class Figures:
         return 1 / ratio if self.unit.endswith("/s") else ratio
 
 
-def measure(command: list[str], **settings: str) -> list[tuple[str, list[str]]]:
-    output = subprocess.run(command, env=os.environ | settings, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return [(name, rest.replace(",", "").split()) for name, rest in (line.split(": ") for line in output.splitlines())]
+def measure(command: list[str], packed_formats: str = "gpu") -> list[Line]:
+    settings = os.environ | {"REDSHIM_PACKED_FORMATS": packed_formats}
+    output = subprocess.run(command, env=settings, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [(name, rest.split()) for name, rest in (line.split(": ") for line in output.splitlines())]
 
 
-def beside_nvidia(run: list[str], bench: str) -> dict[str, Figures]:
+def beside_nvidia(bench: list[str]) -> list[Line]:
+    bench = [*bench, "--beside-nvidia"]
+    return measure([*bench, *OTHER_PARTS]) + measure([*bench, SYNCHRONOUS], "cpu")
+
+
+def beside_linux(under_wine: list[str], on_linux: list[str]) -> list[Line]:
+    wine, linux = (measure([*bench, "--quick", "floats", "packed"]) for bench in (under_wine, on_linux))
+    return [(name, [ours, *rest]) for (name, (ours, _unit)), (_name, rest) in zip(wine, linux, strict=True)]
+
+
+def repeat(one_round: Callable[[], list[Line]]) -> dict[str, Figures]:
     table: dict[str, Figures] = defaultdict(Figures)
     for _ in range(ROUNDS):
-        for name, (value, unit) in measure([bench]):
+        for name, (ours, reference, unit) in one_round():
             table[name].unit = unit
-            table[name].reference.append(float(value))
-        ours = measure([*run, bench, *OTHER_PARTS], REDSHIM_PACKED_FORMATS="gpu")
-        for name, (value, _unit) in ours + measure([*run, bench, SYNCHRONOUS], REDSHIM_PACKED_FORMATS="cpu"):
-            table[name].ours.append(float(value))
-    return table
-
-
-def beside_hip(command: list[str]) -> dict[str, Figures]:
-    table: dict[str, Figures] = defaultdict(Figures)
-    for _ in range(ROUNDS):
-        for name, (ours, reference) in measure(command):
             table[name].ours.append(float(ours))
             table[name].reference.append(float(reference))
     return table
@@ -63,8 +68,8 @@ def short(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def print_table(table: dict[str, Figures]) -> None:
-    print(f"| Measurement | Reference | redshim | Ratio | Range of {ROUNDS} rounds |\n| --- | ---: | ---: | ---: | ---: |")
+def print_table(table: dict[str, Figures], reference: str, ours: str) -> None:
+    print(f"| Measurement | {reference} | {ours} | Ratio | Range of {ROUNDS} rounds |\n| --- | ---: | ---: | ---: | ---: |")
     for name, row in table.items():
         values = [f"{short(median(side))} {row.unit}" for side in (row.reference, row.ours)]
         spread = f"{short(min(row.ratios()))} to {short(max(row.ratios()))}"
@@ -91,15 +96,19 @@ def chart(table: dict[str, Figures]) -> str:
     return "\n".join([*parts, f'<path d="M{centre} 30V{height - 10}" stroke="black"/>', "</svg>\n"])
 
 
-def main(launcher: str, device: str, program: str, *rest: str) -> None:
-    run = [launcher, "run", "--device", device, "--"]
-    table = beside_nvidia(run, program) if device == "nvidia" else beside_hip([*run, program, *rest])
-    print_table(table)
-    if device == "nvidia" and rest:
+def main(kind: str, launcher: str, program: str, *rest: str) -> None:
+    run = [launcher, "run", "--device", "nvidia" if kind == "nvidia" else "sim", "--", program]
+    if kind == "nvidia":
+        table = repeat(lambda: beside_nvidia(run))
+        print_table(table, "NVIDIA", "redshim")
         Path(rest[0]).write_text(chart(table))
+    elif kind == "wine":
+        print_table(repeat(lambda: beside_linux(list(rest), run)), "Linux", "Wine")
+    else:
+        print_table(repeat(lambda: measure([*run, *rest])), "Reference", "redshim")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4:
+    if len(sys.argv) < 5:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -1,7 +1,10 @@
-/* Timing for the benchmarks. A figure is the median of its samples, after one for warming up. */
+/* Timing for the benchmarks. A measurement has up to two sides, ours and the reference, which take
+ * turns sample by sample, so that both meet the same machine. Each figure is the median of its
+ * samples, after one for warming up. A line is `name: ours [reference] unit`. */
 #ifndef MEASURE_H
 #define MEASURE_H
 
+#define _GNU_SOURCE
 #include <cuda.h>
 #include <pthread.h>
 #include <sched.h>
@@ -14,8 +17,11 @@
 #include <unistd.h>
 
 #define MIB ((size_t)1 << 20)
-enum { MAX_SAMPLES = 31 };
-static int samples = MAX_SAMPLES;
+enum { MAX_SAMPLES = 31, OURS = 0, REFERENCE = 1 };
+static int samples = MAX_SAMPLES, sides = 2, side;
+static double ns[2];
+
+#define EACH_SIDE for (side = 0; side < sides; side++)
 
 #define MUST(call) must(call, #call)
 static inline void must(int result, const char *call) {
@@ -34,31 +40,37 @@ static inline int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Sets `ns` to the time of one `statement`, run `repeats` times in each sample. `before`, `after`
- * and a wait for the device surround each sample, outside the clock. */
-#define MEASURE_BETWEEN(ns, repeats, before, statement, after)            \
-    do {                                                                  \
-        double times[MAX_SAMPLES + 1];                                    \
-        for (int sample = 0; sample <= samples; sample++) {               \
-            before;                                                       \
-            double start = now_ns();                                      \
-            for (int repeat = 0; repeat < (repeats); repeat++) statement; \
-            times[sample] = (now_ns() - start) / (repeats);               \
-            after;                                                        \
-            MUST(cuCtxSynchronize());                                     \
-        }                                                                 \
-        qsort(times + 1, samples, sizeof(double), by_value);              \
-        ns = times[1 + samples / 2];                                      \
+/* Sets `ns` to each side's time for one `statement`, which runs `repeats` times in a sample.
+ * `before` and `after` are outside the clock. The side that goes first changes with each sample. */
+#define MEASURE_BETWEEN(repeats, before, statement, after)                    \
+    do {                                                                      \
+        double times[2][MAX_SAMPLES + 1];                                     \
+        for (int sample = 0; sample <= samples; sample++)                     \
+            for (int turn = 0; turn < sides; turn++) {                        \
+                side = (sample + turn) % sides;                               \
+                before;                                                       \
+                double start = now_ns();                                      \
+                for (int repeat = 0; repeat < (repeats); repeat++) statement; \
+                times[side][sample] = (now_ns() - start) / (repeats);         \
+                after;                                                        \
+            }                                                                 \
+        EACH_SIDE {                                                           \
+            qsort(times[side] + 1, samples, sizeof(double), by_value);        \
+            ns[side] = times[side][1 + samples / 2];                          \
+        }                                                                     \
     } while (0)
 
-#define MEASURE(ns, repeats, statement) MEASURE_BETWEEN(ns, repeats, , statement, )
+static inline void report_time(const char *name, double ns_per_unit, const char *unit) {
+    printf("%s:", name);
+    EACH_SIDE printf(" %g", ns[side] / ns_per_unit);
+    printf(" %s\n", unit);
+}
 
-#define PER_CALL(name, repeats, call)      \
-    do {                                   \
-        double ns;                         \
-        MEASURE(ns, repeats, MUST(call));  \
-        printf("%s: %.1f ns\n", name, ns); \
-    } while (0)
+/* `amount` is what one statement does, in the unit times nanoseconds. */
+static inline void report_rate(const char *name, double amount, const char *unit) {
+    EACH_SIDE ns[side] = amount / ns[side];
+    report_time(name, 1, unit);
+}
 
 static atomic_int held, holding;
 
@@ -68,14 +80,9 @@ static inline void hold(void *unused) {
 }
 
 /* Makes a stream busy through `launch`, which is CUDA's or HIP's way to queue a host function. */
-#define HOLD(launch, stream) for (held = 1, MUST(launch(stream, hold, NULL)); !holding; usleep(100))
+#define HOLD(launch, stream) \
+    held = 1;                \
+    for (MUST(launch(stream, hold, NULL)); !holding; usleep(100))
 #define RELEASE() for (held = 0; holding; usleep(100))
-
-#define PER_CALL_WHILE_HELD(name, stream, repeats, call)                                     \
-    do {                                                                                     \
-        double ns;                                                                           \
-        MEASURE_BETWEEN(ns, repeats, HOLD(cuLaunchHostFunc, stream), MUST(call), RELEASE()); \
-        printf("%s: %.1f ns\n", name, ns);                                                   \
-    } while (0)
 
 #endif

@@ -47,6 +47,9 @@ enum Task {
         /// first if there is such a GPU
         #[arg(long, value_parser = ["nvidia", "sim"])]
         device: Option<String>,
+        /// The input batch under Wine instead, beside Linux
+        #[arg(long, conflicts_with = "device")]
+        windows: bool,
     },
     /// Run a cargo command, such as clippy, for the Windows target
     Cross {
@@ -68,7 +71,8 @@ fn main() -> Result<()> {
         Task::Test { hip, arguments, .. } => test(hip, &arguments),
         Task::Dist { windows } if windows || cfg!(windows) => windows_tasks::dist().map(drop),
         Task::Dist { .. } => dist(),
-        Task::Bench { device } => bench(device.as_deref()),
+        Task::Bench { windows: true, .. } => windows_tasks::bench(),
+        Task::Bench { device, .. } => bench(device.as_deref()),
         Task::Cross { command, arguments } => windows_tasks::cross(&command, &arguments),
         Task::Bindings => bindings::regenerate(&Stack::Hip6_4.prefix()?.join("include")),
     }
@@ -146,21 +150,23 @@ fn test(hip: Option<Stack>, arguments: &[String]) -> Result<()> {
 fn bench(device: Option<&str>) -> Result<()> {
     let has_nvidia_gpu = Path::new("/dev/nvidiactl").exists();
     let device = device.unwrap_or(if has_nvidia_gpu { "nvidia" } else { "sim" });
-    let (sources, folder) = (repository().join("bench"), target_folder()?.join("bench"));
-    fs::create_dir_all(&folder)?;
     let (name, argument) = match device {
-        "nvidia" => ("bench", folder.join("performance.svg")),
+        "nvidia" => ("bench", target_folder()?.join("bench/performance.svg")),
         _ => ("over_hip", setup::rocm()?.hip_library()),
     };
+    run(Command::new("python3")
+        .args(comparison(device, name)?)
+        .arg(argument))
+}
+
+/// Builds a benchmark, and gives the first arguments of the script that repeats it.
+fn comparison(kind: &str, name: &str) -> Result<[PathBuf; 4]> {
+    let (sources, folder) = (repository().join("bench"), target_folder()?.join("bench"));
+    fs::create_dir_all(&folder)?;
     let program = folder.join(name);
     Toolkit::find_or_install()?.build(&sources.join(name).with_extension("c"), &program, &[])?;
-    run(Command::new("python3").args([
-        sources.join("compare.py"),
-        build_launcher()?,
-        device.into(),
-        program,
-        argument,
-    ]))
+    let script = sources.join("compare.py");
+    Ok([script, kind.into(), build_launcher()?, program])
 }
 
 fn dist() -> Result<()> {

@@ -9,7 +9,7 @@ use xtask::windows::{self, Wine};
 use xtask::{Toolkit, repository, run};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{cargo, copy_documents, demo_programs, target_folder};
+use crate::{cargo, comparison, copy_documents, demo_programs, target_folder};
 
 const FOLDER: &str = "redshim-windows";
 const ARCHIVE: &str = concat!("redshim-", env!("CARGO_PKG_VERSION"), "-x86_64-windows.zip");
@@ -117,6 +117,23 @@ pub fn demo() -> Result<()> {
         run(launcher.args(["run", "--"]).args([program, argument]))?;
     }
     Ok(())
+}
+
+pub fn bench() -> Result<()> {
+    let (wine, dist, arguments) = (wine()?, dist()?, comparison("wine", "bench")?);
+    let (source, program) = (
+        repository().join("bench/bench.c"),
+        arguments[3].with_extension("exe"),
+    );
+    Toolkit::find_or_install()?.build_for_windows(&source, &program, &dist.join("nvcuda.dll"))?;
+    let prefix = wine.prefix()?;
+    run(prefix
+        .linux_command("python3")
+        .args(arguments)
+        .arg("wine")
+        .arg(dist.join("redshim.exe"))
+        .args(["run", "--"])
+        .arg(program))
 }
 
 pub fn test(arguments: &[String]) -> Result<()> {
