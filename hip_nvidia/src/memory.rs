@@ -63,13 +63,18 @@ unsafe extern "C" fn hipArray3DCreate(array: Pointer, hip: &HIP_ARRAY3D_DESCRIPT
     if hip.Format.0 > hipArray_Format::HIP_AD_FORMAT_FLOAT.0 {
         return CUresult::CUDA_ERROR_INVALID_VALUE;
     }
+    let (format, channels) = match CUarray_format(hip.Flags >> KERNEL_FORMAT_SHIFT) {
+        CUarray_format(0) => (CUarray_format(hip.Format.0), hip.NumChannels),
+        packed @ CUarray_format::CU_AD_FORMAT_UNORM_INT_101010_2 => (packed, 4),
+        other => (other, hip.NumChannels),
+    };
     let descriptor = CUDA_ARRAY3D_DESCRIPTOR {
         Width: hip.Width,
         Height: hip.Height,
         Depth: hip.Depth,
-        Format: CUarray_format(hip.Format.0),
-        NumChannels: hip.NumChannels,
-        Flags: hip.Flags | CUDA_ARRAY3D_SURFACE_LDST,
+        Format: format,
+        NumChannels: channels,
+        Flags: hip.Flags & hipArrayLayered | CUDA_ARRAY3D_SURFACE_LDST,
     };
     // SAFETY: see the crate.
     unsafe { call!(cuArray3DCreate_v2(array, &descriptor)) }

@@ -3,12 +3,17 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::{null, null_mut};
 
-use cuda_types::{CUfunction_attribute as Attribute, CUjitInputType, CUresult};
+use cuda_types::{CUfunction_attribute as Attribute, CUjit_option, CUjitInputType, CUresult};
 
 use crate::device::named_attribute;
 use crate::{Pointer, driver};
 
 const NO_OPTIONS: *const u32 = null();
+
+/// A whole module is compiled at once here, and Thrust's take minutes on one core.
+const SPLIT_COMPILE: CUjit_option = CUjit_option::CU_JIT_SPLIT_COMPILE;
+const ON_EVERY_CORE: usize = 0;
+const FIRST_TO_SPLIT: i32 = 13000;
 
 /// redshim takes PTX for a newer GPU or from a newer toolkit, if its instructions allow that.
 /// NVIDIA's driver goes by the header, so the header is lowered.
@@ -47,7 +52,17 @@ unsafe extern "C" fn hipModuleLoadData(module: Pointer, mut image: *const c_char
             image = image.add(text.count_bytes() + 1);
         }
         if let [text] = &texts[..] {
-            return call!(cuModuleLoadData(module, text.as_ptr()));
+            let (mut version, mut value) = (0i32, ON_EVERY_CORE);
+            attempt!(call!(cuDriverGetVersion(&raw mut version)));
+            let count = u32::from(version >= FIRST_TO_SPLIT);
+            let (text, option) = (text.as_ptr(), &SPLIT_COMPILE);
+            return call!(cuModuleLoadDataEx(
+                module,
+                text,
+                count,
+                option,
+                &raw mut value
+            ));
         }
         let (mut state, mut linked, mut bytes): (Pointer, Pointer, usize) =
             (null_mut(), null_mut(), 0);

@@ -147,12 +147,14 @@ CASE(copy) {
     CHECK("host to host", cuGraphAddMemcpyNode(&nodes[2], graph, &nodes[1], 1, &across, primary));
     exec = new_executable(graph);
     MUST(cuLaunchHostFunc(s, refill, &src) ?: cuGraphLaunch(exec, s) ?: cuStreamSynchronize(s));
-    FACT("the source is read in stream order", !memcmp(last.host, src.host, image_size(src)));
+    FACT("the source is read in stream order", !memcmp(dst.host, src.host, image_size(src)));
+    FACT("so is that of the copy within the host", !memcmp(last.host, dst.host, image_size(src)));
     QUERY("parameters", cuGraphMemcpyNodeGetParams(nodes[0], &got),
           fmt("types %d %d, %zu x %zu x %zu, pitch %zu, same %s", got.srcMemoryType, got.dstMemoryType, got.WidthInBytes, got.Height,
               got.Depth, got.srcPitch, yes_no(got.srcHost == src.host && got.dstArray == middle.array)));
+    MUST(run_graph(graph));
     up.Height = 2;
-    QUERY("set", cuGraphMemcpyNodeSetParams(nodes[0], &up) ?: (image_seeded(src, 6), run_graph(graph)), image_checksum(last));
+    QUERY("set", cuGraphMemcpyNodeSetParams(nodes[0], &up) ?: (image_seeded(src, 6), run_graph(graph)), image_checksum(dst));
 #undef TRY
 #define TRY(key, context, ...) CHECK_EDITED(key, up, cuGraphAddMemcpyNode(&spare, new_graph(), NULL, 0, &c, context), __VA_ARGS__)
     TRY("null context", NULL, (void)0);

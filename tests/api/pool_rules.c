@@ -57,7 +57,7 @@ CASE(release) {
     MUST(POOL_SET(pool, RELEASE_THRESHOLD, 40 * MIB));
     MUST(cuMemAllocFromPoolAsync(&b, 100 * MIB, pool, s));
     VALUE("with 100 MiB in use", POOL_GET(pool, RESERVED_MEM_CURRENT) / MIB);
-    QUERY("cuMemFree", cuStreamSynchronize(s) ?: cuMemFree(b), num(POOL_GET(pool, USED_MEM_CURRENT)));
+    QUERY("cuMemFree", cuStreamSynchronize(s) ?: cuMemFree(b) ?: cuCtxSynchronize(), num(POOL_GET(pool, USED_MEM_CURRENT)));
     MUST(cuMemAllocFromPoolAsync(&b, MIB, pool, s));
     BLOCKS("cuMemFree behind held work", s, cuMemFree(b));
 }

@@ -16,6 +16,7 @@ static void mappings(CUmemLocationType location) {
     unsigned long long value = 0;
     size_t g, bytes;
     uint32_t word;
+    int on_device = location == CU_MEM_LOCATION_TYPE_DEVICE;
     MUST(cuMemGetAllocationGranularity(&g, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED));
     VALUE("granularity", g);
     MUST(cuMemAddressReserve(&va, 6 * g, 0, 0, 0));
@@ -27,20 +28,23 @@ static void mappings(CUmemLocationType location) {
     CHECK("map 0 bytes", cuMemMap(va, 0, 0, small, 0));
     CHECK("unmap nothing", cuMemUnmap(va + 4 * g, g));
     MUST(cuMemMap(va, g, 0, small, 0) ?: cuMemMap(va + g, 2 * g, 0, large, 0) ?: cuMemMap(va + 4 * g, g, 0, small, 0));
-    CHECK("copy without access", cuMemcpyDtoD(d, va, 4));
+    /* NVIDIA's driver reads host memory on the CPU, and crashes if that has no access. */
+    if (on_device) CHECK("copy without access", cuMemcpyDtoD(d, va, 4));
     CHECK("access to a part", grant(va + g, g, 3));
     CHECK("access over a hole", grant(va, 5 * g, 3));
     CHECK("access flags 2", grant(va, g, 2));
     CHECK("access for a bad device", cuMemSetAccess(va, g, &(CUmemAccessDesc){{CU_MEM_LOCATION_TYPE_DEVICE, 99}, 3}, 1));
     CHECK("no access descriptors", cuMemSetAccess(va, g, NULL, 0));
     MUST(grant(va, 3 * g, 3) ?: grant(va + 4 * g, g, 3));
+    CUmemAccessDesc for_host = {properties.location, 3};
+    if (!on_device) MUST(cuMemSetAccess(va, 3 * g, &for_host, 1) ?: cuMemSetAccess(va + 4 * g, g, &for_host, 1));
     QUERY("an alias sees a memset", cuMemsetD32(va + 16, 9, 1), num(device_word(va + 4 * g + 16)));
     QUERY("a memset and a kernel across two", cuMemsetD32(va + g - 128, 2, 64) ?: launch_scale_add(f, va + g - 128, 64, 1, NULL), device_checksum(va + g - 128, 256));
     CUDA_MEMCPY2D rows = copy_2d((Image){CU_MEMORYTYPE_DEVICE, .device = d, .pitch = 64}, (Image){CU_MEMORYTYPE_DEVICE, .device = va + g - 100, .pitch = 48, .rows = 4});
     rows.WidthInBytes = 40;
     QUERY("rows across two", cuMemcpy2D(&rows), device_checksum(d, 256));
-    CHECK("a copy into the hole", cuMemcpyDtoD(va + 3 * g - 4, d, 8));
-    QUERY("address range", cuMemGetAddressRange(&base, &bytes, va + 2 * g), fmt("%zu + %zu", (size_t)(base - va) / g, bytes / g));
+    if (on_device) CHECK("a copy into the hole", cuMemcpyDtoD(va + 3 * g - 4, d, 8));
+    if (on_device) QUERY("address range", cuMemGetAddressRange(&base, &bytes, va + 2 * g), fmt("%zu + %zu", (size_t)(base - va) / g, bytes / g));
 #define ATTRIBUTE(name, text) QUERY(#name, (value = 0, cuPointerGetAttribute(&value, CU_POINTER_ATTRIBUTE_##name, va + 2 * g)), text)
     ATTRIBUTE(RANGE_START_ADDR, num((value - va) / g));
     ATTRIBUTE(RANGE_SIZE, num(value / g));

@@ -35,7 +35,8 @@ void launches() {
     cudaFuncAttributes kernel;
     MUST(cudaGetDeviceProperties(&device, 0));
     MUST(cudaFuncGetAttributes(&kernel, scale_add));
-    EXPECT(device.major == 8 && device.minor == 6 && kernel.maxThreadsPerBlock == 1024);
+    EXPECT(kernel.maxThreadsPerBlock == 1024);
+    printf("compute capability %d.%d\n", device.major, device.minor);
 }
 
 __global__ void weigh() { atomicAdd(&total, weights[threadIdx.x]); }

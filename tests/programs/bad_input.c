@@ -101,6 +101,9 @@ static void ranges(CUdeviceptr d) {
         }
     }
     char *pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(pages + 4096, 4096, PROT_NONE);
+    BAD_VALUE(cuMemcpyHtoD(d, pages + 4090, 16));
+    BAD_VALUE(cuMemcpyDtoH(pages + 4096, d, 16));
     munmap(pages + 4096, 4096);
     BAD_VALUE(cuMemcpyHtoD(d, pages + 4090, 16));
     BAD_VALUE(cuMemcpyDtoH(HPTR(16), d, 16));

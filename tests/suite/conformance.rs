@@ -22,7 +22,7 @@ macro_rules! areas {
 }
 
 areas!("cpu": context copy copy2d copy3d corners device event exports init memory module pinned sticky stream vmm);
-areas!("cpu": graph_update);
+areas!("cpu": assorted capture graph_memory graph_nodes graph_update managed pool_rules vmm_rules);
 // These copy to format 80 asynchronously.
 areas!("gpu": batch graph pool);
 

@@ -69,7 +69,7 @@ fn the_benchmark_runs_and_checks_its_frames() {
     let outcome = over(stand_in.path(), LAUNCHER)
         .args(&NVIDIA[1..])
         .arg(program("bench/bench.c"))
-        .arg("--quick")
+        .args(["--quick", "--beside-nvidia"])
         .env("REDSHIM_PACKED_FORMATS", "gpu")
         .succeeds();
     assert_mentions(

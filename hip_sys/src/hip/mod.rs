@@ -17,6 +17,10 @@ pub use generated::*;
 
 use crate::{Rocm, os};
 
+/// Only for the adapter over NVIDIA's driver, whose kernels decode texels in hardware: from this bit
+/// on, an array's flags may name the format of CUDA's that kernels are to see in its bytes.
+pub const KERNEL_FORMAT_SHIFT: u32 = 16;
+
 /// HIP is on disk, but the dynamic loader refused it.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot load {}: {cause}\n{advice}", path.display())]

@@ -47,7 +47,13 @@ fn nvcc_programs(version: &str) {
     for outcome in
         assert_right_with_both_runtimes(&nvcc, &[&build("runtime.cu", "-c")], "", RUNTIME_PARTS)
     {
-        assert_mentions(&outcome.out, &["thread 0 says hello 2.50\nprinting: right"]);
+        assert_mentions(
+            &outcome.out,
+            &[
+                "compute capability 8.6\n",
+                "thread 0 says hello 2.50\nprinting: right",
+            ],
+        );
     }
 
     let per_thread = build("runtime.cu", "--default-stream per-thread -arch=sm_86 -O2");

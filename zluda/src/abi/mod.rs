@@ -12,7 +12,7 @@ pub use pointers::{In, Out, Text};
 pub use tables::export_table;
 
 use crate::core::driver;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::{logging, trace};
 
 pub type Code = CUresult;
@@ -41,6 +41,7 @@ pub fn enter(
         }
         match result {
             Ok(()) => CUresult::CUDA_SUCCESS,
+            Err(Error { code, cause: None }) => code,
             Err(error) => {
                 logging::report(symbol, &error);
                 error.code

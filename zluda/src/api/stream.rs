@@ -54,6 +54,7 @@ fn observable(stream: StreamArg) -> Result<StreamRef> {
     Ok(stream)
 }
 
+#[inline(always)]
 pub fn query(stream: StreamArg) -> Result {
     if observable(stream)?.is_idle()? {
         Ok(())
@@ -122,13 +123,15 @@ pub fn wait_for_event(stream: StreamArg, handle: Handle<Event>, flags: u32) -> R
         );
         return capture::add(&stream, Operation::Wait(handle, event.clone()));
     }
-    if capture::any()
-        && let Some(snapshot) = event.captured()
-    {
+    if !capture::any() && stream.kind == Kind::NonBlocking {
+        // Such a wait takes no other lock, so the event can stay locked.
+        return event.with_point(|point| stream.wait_for(point));
+    }
+    if let Some(snapshot) = capture::any().then(|| event.captured()).flatten() {
         return capture::join(&stream, &snapshot);
     }
     match (event.point()?, capture::is_on(&stream)) {
-        (point, false) => stream.wait_for(point),
+        (point, false) => stream.wait_for(point.as_ref()),
         (None, true) => Ok(()),
         (Some(_), true) => {
             let error = error!(

@@ -53,7 +53,9 @@ impl Array {
             height.div_ceil(block),
             descriptor.Depth,
         ];
-        let image = with_room(|| Image::new(context.device.gpu, format.stored, size, layered))?;
+        let gpu = context.device.gpu;
+        let for_kernels = format.normalised.filter(|_| context.device.takes_ptx());
+        let image = with_room(|| Image::new(gpu, format.stored, size, layered, for_kernels))?;
         Ok(Self {
             descriptor,
             format,

@@ -51,18 +51,22 @@ impl Event {
         }
     }
 
-    /// The last record, if there is one.
+    /// Shows `action` the last record, if there is one. The event is locked meanwhile.
     #[inline(always)]
-    pub fn point(&self) -> Result<Option<Point>> {
+    pub fn with_point<R>(&self, action: impl FnOnce(Option<&Point>) -> Result<R>) -> Result<R> {
         match &*self.last.lock() {
-            Record::Never => Ok(None),
-            Record::At(point) => Ok(Some(point.clone())),
-            Record::Passed(point) => Ok(Some(Point {
+            Record::Never => action(None),
+            Record::At(point) => action(Some(point)),
+            Record::Passed(point) => action(Some(&Point {
                 marker: None,
                 ..*point
             })),
             Record::Captured(snapshot) => Err(snapshot.refuse_use()),
         }
+    }
+
+    pub fn point(&self) -> Result<Option<Point>> {
+        self.with_point(|point| Ok(point.cloned()))
     }
 
     pub fn captured(&self) -> Option<Snapshot> {
@@ -77,7 +81,7 @@ impl Event {
     }
 
     /// On an idle stream, an event without a time is complete at once and needs no HIP call.
-    #[inline]
+    #[inline(always)]
     pub fn record(&self, stream: &Arc<Stream>) -> Result {
         let (serial, is_pending) = stream.position()?;
         match (self.timed, is_pending) {
@@ -101,7 +105,7 @@ impl Event {
         self.mark(queue, 0, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&self, queue: Queue, stream: u64, serial: u64) -> Result {
         let mut last = self.last.lock();
         let mut marker = last.take_marker();

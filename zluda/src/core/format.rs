@@ -181,6 +181,8 @@ pub struct Format {
     pub stored: ImageFormat,
     /// Whether the stored elements differ from those that the program copies.
     pub converted: bool,
+    /// CUDA's name for the stored elements, if they are fractions, which HIP keeps as integers.
+    pub normalised: Option<CUarray_format>,
 }
 
 impl Format {
@@ -205,10 +207,16 @@ impl Format {
             _ => (Hip::HIP_AD_FORMAT_UNSIGNED_INT32, channels),
         };
         let stored = ImageFormat { channel, channels };
+        let normalised = match (texels.number, texels.compression) {
+            _ if converted => Some(CUarray_format::CU_AD_FORMAT_UNORM_INT16X4),
+            (Number::Unorm | Number::Snorm, 0) => Some(format),
+            _ => None,
+        };
         Ok(Self {
             texels,
             stored,
             converted,
+            normalised,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::ptr::{null, null_mut};
 
+use cuda_types::CUarray_format;
 use hip_sys::hip::*;
 use kernels::texture::ImageDescriptor;
 use parking_lot::Mutex;
@@ -40,15 +41,22 @@ pub struct Image {
 }
 
 impl Image {
-    /// A height or depth of 0 leaves that dimension out.
-    pub fn new(gpu: Gpu, format: ImageFormat, size: [usize; 3], layered: bool) -> Result<Self> {
+    /// A height or depth of 0 leaves that dimension out. Only NVIDIA's adapter takes a `kernel_format`.
+    pub fn new(
+        gpu: Gpu,
+        format: ImageFormat,
+        size: [usize; 3],
+        layered: bool,
+        kernel_format: Option<CUarray_format>,
+    ) -> Result<Self> {
+        let shape = if layered { hipArrayLayered } else { 0 };
         let descriptor = HIP_ARRAY3D_DESCRIPTOR {
             Width: size[0],
             Height: size[1],
             Depth: size[2],
             Format: format.channel,
             NumChannels: format.channels,
-            Flags: if layered { hipArrayLayered } else { 0 },
+            Flags: shape | kernel_format.map_or(0, |format| format.0 << KERNEL_FORMAT_SHIFT),
         };
         let mut handle = null_mut();
         gpu.select()?;

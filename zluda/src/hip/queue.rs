@@ -5,11 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
-use cuda_types::CUresult;
 use hip_sys::hip::*;
 
 use super::{Gpu, Image, status};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A non-blocking HIP stream.
 ///
@@ -94,6 +93,7 @@ impl Queue {
         self.handle as hipStream_t
     }
 
+    #[inline(always)]
     pub fn is_idle(self) -> Result<bool> {
         // SAFETY: the stream lives for ever.
         readiness(unsafe { call!(hipStreamQuery(self.raw())) })
@@ -281,9 +281,11 @@ impl Drop for Marker {
     }
 }
 
+/// "Not ready" is the one status that has no cause.
+#[inline(always)]
 fn readiness(result: Result) -> Result<bool> {
     match result {
-        Err(error) if error.code == CUresult::CUDA_ERROR_NOT_READY => Ok(false),
+        Err(Error { cause: None, .. }) => Ok(false),
         other => other.map(|()| true),
     }
 }

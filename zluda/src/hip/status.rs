@@ -21,6 +21,18 @@ pub fn check(function: &str, status: hipError_t) -> Result {
 /// A kernel's fault that HIP has reported. HIP does not recover from one.
 static FAULT: OnceLock<Error> = OnceLock::new();
 
+/// HIP has no names for the last five, which only NVIDIA's adapter reports.
+const FAULTS: [CUresult; 8] = [
+    CUresult::CUDA_ERROR_ILLEGAL_ADDRESS,
+    CUresult::CUDA_ERROR_LAUNCH_FAILED,
+    CUresult::CUDA_ERROR_ASSERT,
+    CUresult::CUDA_ERROR_HARDWARE_STACK_ERROR,
+    CUresult::CUDA_ERROR_ILLEGAL_INSTRUCTION,
+    CUresult::CUDA_ERROR_MISALIGNED_ADDRESS,
+    CUresult::CUDA_ERROR_INVALID_ADDRESS_SPACE,
+    CUresult::CUDA_ERROR_INVALID_PC,
+];
+
 #[inline]
 pub fn has_fault() -> bool {
     FAULT.get().is_some()
@@ -38,10 +50,7 @@ fn failure(function: &str, status: hipError_t) -> Error {
         format!("{function} failed: {}", describe(status)),
     )
     .reported(Report::EachText);
-    if let hipError_t::hipErrorIllegalAddress
-    | hipError_t::hipErrorLaunchFailure
-    | hipError_t::hipErrorAssert = status
-    {
+    if FAULTS.contains(&error.code) {
         FAULT.get_or_init(|| error.clone());
     }
     error
@@ -67,6 +76,7 @@ fn translate(status: hipError_t) -> CUresult {
         ($($($hip:ident)|+ => $cuda:ident,)*) => {
             pastey::paste!(match status {
                 $($(hipError_t::[<hipError $hip>])|+ => CUresult::[<CUDA_ERROR_ $cuda>],)*
+                _ if FAULTS.contains(&CUresult(status.0)) => CUresult(status.0),
                 _ => CUresult::CUDA_ERROR_UNKNOWN,
             })
         };

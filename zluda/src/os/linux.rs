@@ -48,7 +48,8 @@ pub fn at_thread_end(handler: extern "C" fn(*mut c_void)) {
     }
 }
 
-/// Whether every page of a range that does not wrap is mapped in this process.
+/// Whether every page of a range that does not wrap is mapped in this process. GPU drivers keep
+/// unused addresses mapped without access, so the first and the last page must also be readable.
 pub fn is_mapped(address: usize, bytes: usize) -> bool {
     let start = address & !(PAGE - 1);
     let Some(length) = (address - start + bytes).checked_next_multiple_of(PAGE) else {
@@ -56,7 +57,9 @@ pub fn is_mapped(address: usize, bytes: usize) -> bool {
     };
     // SAFETY: MS_ASYNC only looks the range up.
     let status = unsafe { libc::msync(start as *mut c_void, length, libc::MS_ASYNC) };
-    status == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::ENOMEM)
+    (status == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::ENOMEM))
+        && is_readable(address)
+        && (length <= PAGE || is_readable(start + length - 1))
 }
 
 /// Writes what a kernel printed through C's streams, so that it stays in order with the host's own.

@@ -54,7 +54,8 @@ impl Parameters for CUDA_KERNEL_NODE_PARAMS_v2 {
         let named = if self.func.is_null() {
             kernel.cast()
         } else {
-            Handle::<Function>::from_pointer(self.func)
+            // Unlike a launch, this field does not take a library's kernel.
+            Handle::<Function>::from_pointer(self.func).get()?.handle
         };
         let context = match named.find() {
             Some(function) => function.context.clone(),

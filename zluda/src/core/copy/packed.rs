@@ -27,6 +27,7 @@ fn pack([colours, rest]: Texel) -> u32 {
     colours >> 6 & 0x3ff | colours >> 12 & 0xffc00 | (rest & 0xffc0) << 14 | rest & 0xc000_0000
 }
 
+#[inline(always)]
 fn unpack_row(texels: &mut [u8], words: &[u8]) {
     for (texel, word) in texels
         .as_chunks_mut::<8>()
@@ -40,11 +41,30 @@ fn unpack_row(texels: &mut [u8], words: &[u8]) {
     }
 }
 
+#[inline(always)]
 fn pack_row(words: &mut [u8], texels: &[u8]) {
     let texels = texels.as_chunks::<4>().0.as_chunks::<2>().0;
     for (word, texel) in words.as_chunks_mut().0.iter_mut().zip(texels) {
         *word = pack(texel.map(u32::from_ne_bytes)).to_ne_bytes();
     }
+}
+
+/// A row's conversion, compiled for the widest vectors that this processor has.
+macro_rules! widest {
+    ($convert:ident) => {
+        |to: &mut [u8], from: &[u8]| {
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                #[target_feature(enable = "avx2")]
+                fn with_avx2(to: &mut [u8], from: &[u8]) {
+                    $convert(to, from)
+                }
+                // SAFETY: the processor has it.
+                return unsafe { with_avx2(to, from) };
+            }
+            $convert(to, from)
+        }
+    };
 }
 
 fn converted(side: &Side) -> Option<&Window> {
@@ -137,7 +157,7 @@ fn convert(route: Route, dst: &Side, src: &Side, extent: Extent) -> Result {
 fn write(route: Route, window: &Window, words: &Linear, extent: Extent) -> Result {
     let (array, stored) = as_stored(window, extent);
     let (_loan, texels) = route.temporary(Residence::Pinned, stored)?;
-    texels.convert_on_host(stored, words, extent, unpack_row);
+    texels.convert_on_host(stored, words, extent, widest!(unpack_row));
     route.copy(&array, &Side::Linear(texels), stored)
 }
 
@@ -146,7 +166,7 @@ fn read(route: Route, words: &Linear, window: &Window, extent: Extent) -> Result
     let (mut loan, texels) = route.temporary(Residence::Pinned, stored)?;
     route.copy(&Side::Linear(texels), &array, stored)?;
     loan.settle()?;
-    words.convert_on_host(extent, &texels, stored, pack_row);
+    words.convert_on_host(extent, &texels, stored, widest!(pack_row));
     Ok(())
 }
 

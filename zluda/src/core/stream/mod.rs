@@ -21,6 +21,7 @@ use super::device::{Device, LentQueue};
 use super::event::Event;
 use super::handle::Object;
 use super::hints::Hints;
+use super::memory::pool;
 use super::{capture, new_id};
 use crate::error::Result;
 use crate::hip::{Marker, Queue};
@@ -211,12 +212,14 @@ impl Stream {
     }
 
     #[inline(always)]
-    pub fn wait_for(self: &Arc<Self>, point: Option<Point>) -> Result {
+    pub fn wait_for(self: &Arc<Self>, point: Option<&Point>) -> Result {
         let Some(point) = point else {
             return self.position().map(drop);
         };
         self.in_order(|queue| point.hold(queue))?;
-        self.followed.lock().add(&point);
+        if pool::any() {
+            self.followed.lock().add(point);
+        }
         Ok(())
     }
 
@@ -297,6 +300,7 @@ impl Stream {
         (self.finished.load(SeqCst) < submitted).then_some(submitted)
     }
 
+    #[inline(always)]
     fn own_work_is_done(&self) -> Result<bool> {
         let Some(submitted) = self.outstanding() else {
             return Ok(true);
@@ -340,7 +344,7 @@ impl Stream {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_idle(&self) -> Result<bool> {
         if self.kind == Kind::Legacy && !self.covered_work_is_done()? {
             return Ok(false);

@@ -4,7 +4,7 @@ use std::mem::transmute;
 
 use cuda_types::*;
 use hip_sys::hip::{HIP_RESOURCE_DESC, HIP_RESOURCE_VIEW_DESC, HIP_TEXTURE_DESC};
-use kernels::texture::{Number, shape};
+use kernels::texture::shape;
 
 use super::{Description, sampler};
 use crate::error::Result;
@@ -21,13 +21,10 @@ pub fn create(gpu: Gpu, description: &Description) -> Result<TextureObject> {
         );
         Ok(())
     };
-    refuse_if(
-        array.is_some_and(|array| array.format.converted),
-        "format 80",
-    )?;
     let is_kept_as_planes = matches!(resource.shapes, shape::LINES | shape::CUBE);
-    let Some(mut sampler) = description.sampler else {
+    let Some(sampler) = description.sampler else {
         let array = resource.surface_array()?;
+        refuse_if(array.format.converted, "format 80 as raw words")?;
         // A cubemap's surface is one of layered planes anyway.
         refuse_if(resource.shapes == shape::LINES, "layered 1D arrays")?;
         return TextureObject::surface(&array.image);
@@ -35,15 +32,10 @@ pub fn create(gpu: Gpu, description: &Description) -> Result<TextureObject> {
     sampler::check(&resource, &sampler)?;
     refuse_if(resource.is_mipmapped, "mipmaps")?;
     refuse_if(is_kept_as_planes, "cubemaps or layered 1D arrays")?;
-    refuse_if(resource.texels.is_packed(), "format 80")?;
     refuse_if(
         array.is_some_and(|array| array.format.texels.compression > 0),
         "compressed arrays",
     )?;
-    if matches!(resource.texels.number, Number::Unorm | Number::Snorm) {
-        // Such an array is kept as integers.
-        sampler.flags &= !CU_TRSF_READ_AS_INTEGER;
-    }
     let view = description.view.filter(|_| array.is_some());
     // SAFETY: HIP's three structures are laid out and numbered as CUDA's, and are plain data.
     let (place, sampler, view) = unsafe {

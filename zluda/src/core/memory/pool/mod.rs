@@ -12,7 +12,7 @@ use std::sync::Arc;
 use cuda_types::CUresult;
 use parking_lot::Mutex;
 use ranges::{EarlierFrees, Range, Ranges, Taken};
-pub use registry::{after_wait, current, set_current, standard, trim_all};
+pub use registry::{after_wait, any, current, set_current, standard, trim_all};
 
 use super::spare::{self, Kind};
 use super::{Access, Allocation, Grants, Location, Origin};

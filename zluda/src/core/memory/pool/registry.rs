@@ -16,6 +16,7 @@ static CHOSEN: RwLock<BTreeMap<Kind, [Arc<Pool>; 2]>> = RwLock::new(BTreeMap::ne
 static ALL: Mutex<BTreeMap<usize, Weak<Pool>>> = Mutex::new(BTreeMap::new());
 /// Those that have had a free and are over their thresholds.
 static LISTED: Mutex<Vec<Arc<Pool>>> = Mutex::new(Vec::new());
+static ANY_MADE: AtomicBool = AtomicBool::new(false);
 static ANY_LISTED: AtomicBool = AtomicBool::new(false);
 
 fn chosen(kind: Kind, which: usize) -> Result<Arc<Pool>> {
@@ -50,7 +51,14 @@ pub fn set_current(kind: Kind, pool: Arc<Pool>) -> Result {
     Ok(())
 }
 
+/// Whether the program has ever had a pool.
+#[inline]
+pub fn any() -> bool {
+    ANY_MADE.load(Ordering::Relaxed)
+}
+
 pub(super) fn add(pool: &Arc<Pool>) {
+    ANY_MADE.store(true, Ordering::Relaxed);
     ALL.lock().insert(pool.handle.bits(), Arc::downgrade(pool));
 }
 
