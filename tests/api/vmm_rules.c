@@ -43,6 +43,8 @@ static void mappings(CUmemLocationType location) {
     CUDA_MEMCPY2D rows = copy_2d((Image){CU_MEMORYTYPE_DEVICE, .device = d, .pitch = 64}, (Image){CU_MEMORYTYPE_DEVICE, .device = va + g - 100, .pitch = 48, .rows = 4});
     rows.WidthInBytes = 40;
     QUERY("rows across two", cuMemcpy2D(&rows), device_checksum(d, 256));
+    CHECK("a 2D memset across two", cuMemsetD2D8(va + g - 1024, 512, 7, 16, 4));
+    CHECK("an asynchronous memset across two", cuMemsetD8Async(va + g - 512, 7, 1024, NULL) ?: cuCtxSynchronize());
     if (on_device) CHECK("a copy into the hole", cuMemcpyDtoD(va + 3 * g - 4, d, 8));
     if (on_device) QUERY("address range", cuMemGetAddressRange(&base, &bytes, va + 2 * g), fmt("%zu + %zu", (size_t)(base - va) / g, bytes / g));
 #define ATTRIBUTE(name, text) QUERY(#name, (value = 0, cuPointerGetAttribute(&value, CU_POINTER_ATTRIBUTE_##name, va + 2 * g)), text)

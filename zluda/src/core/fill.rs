@@ -62,6 +62,11 @@ impl Request {
         );
         let target = Linear::new(address, Claim::Device, layout, extent, "destination")?;
         target.check_writable()?;
+        ensure!(
+            target.residence == Residence::Device || target.seam(extent).is_none(),
+            INVALID_VALUE,
+            "a memset cannot span two mappings of host memory"
+        );
         Ok(Fill {
             target,
             pattern,
