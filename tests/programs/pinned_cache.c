@@ -56,7 +56,9 @@ int main(int argc, char **argv) {
     OK(cuCtxCreate_v2(&other, 0, 0));
     free_waits_for(primary, primary);
     free_waits_for(other, primary);
+    /* The last context takes the kept blocks along. The address of one that was not kept may have a new owner. */
+    ASSERT(!kept || is_mapped(freed));
     OK(cuCtxDestroy(other) ?: cuDevicePrimaryCtxRelease(0));
-    ASSERT(!is_mapped(freed));
+    ASSERT(!kept || !is_mapped(freed));
     return 0;
 }
