@@ -82,6 +82,17 @@ static void pools_and_mappings(void) {
     OK(cuMemAddressReserve(&d, 2 * MIB, 0, 0, 0) ?: cuMemCreate(&handle, 2 * MIB, &on_first, 0) ?: cuMemMap(d, 2 * MIB, 0, handle, 0));
     OK(cuMemSetAccess(d, 2 * MIB, &second, 1) ?: launch_store(store[1], d, 14, NULL));
     ASSERT(ordinal_of(d) == 0 && device_word(d) == 14);
+
+    /* Whichever one device has access, either's stream can copy. */
+    for (int round = 0; round < 4; round++) {
+        int allowed = round / 2, copier = round % 2;
+        CUmemAccessDesc access[] = {{{CU_MEM_LOCATION_TYPE_DEVICE, allowed}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
+                                    {{CU_MEM_LOCATION_TYPE_DEVICE, !allowed}, CU_MEM_ACCESS_FLAGS_PROT_NONE}};
+        use(copier);
+        OK(cuMemSetAccess(d, 2 * MIB, access, 2) ?: cuMemsetD32(memory[copier], 20 + round, 1));
+        OK(cuMemcpyDtoDAsync(d, memory[copier], 4, streams[copier]) ?: cuCtxSynchronize());
+        ASSERT(device_word(d) == 20 + round);
+    }
 }
 
 static void one_graph_on_both(void) {

@@ -38,7 +38,7 @@ cuda_macros::driver_api! {
     cuMemRetainAllocationHandle @11000 (handle: Out<Handle<Physical>>, address: usize) => virtual_memory::retain_handle;
     cuMemMap @10020 (address: usize, bytes: usize, offset: usize, handle: Handle<Physical>, flags: u64) => virtual_memory::map | "host memory only where kernels see registered memory at its host address";
     cuMemUnmap @10020 (address: usize, bytes: usize) => mapped::unmap;
-    cuMemSetAccess @10020 (address: usize, bytes: usize, list: In<CUmemAccessDesc>, count: usize) => virtual_memory::set_access;
+    cuMemSetAccess @10020 (address: usize, bytes: usize, list: In<CUmemAccessDesc>, count: usize) => virtual_memory::set_access | "a kernel on one GPU is not stopped from what another may do";
     cuMemGetAccess @10020 (flags: Out<u64>, location: In<CUmemLocation>, address: usize) => virtual_memory::access;
 
     // Managed memory

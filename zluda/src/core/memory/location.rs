@@ -77,7 +77,7 @@ impl Access {
 }
 
 /// The access of each device, and of the host as a whole.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grants(Vec<(Location, Access)>);
 
 impl Grants {

@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 
 use super::spare::{self, Kind};
 use super::{Access, Allocation, Grants, Location, Origin, Residence};
+use crate::core::device::Device;
+use crate::core::driver;
 use crate::core::handle::{Handle, Object};
 use crate::error::Result;
 use crate::hip::{self, AddressRange, Gpu, Memory};
@@ -334,19 +336,7 @@ pub fn set_access(address: usize, bytes: usize, grants: &[(Location, Access)]) -
         "the host cannot be given device memory"
     );
     for allocation in &all {
-        let mapping = Mapping::of(allocation)?;
-        for &(location, access) in grants {
-            if let (Some(View::Device(view)), Location::Device(ordinal)) =
-                (&*mapping.view.lock(), location)
-            {
-                view.set_access(
-                    Gpu(ordinal),
-                    access != Access::None,
-                    access == Access::ReadWrite,
-                )?;
-            }
-            mapping.grants.lock().set(location, access);
-        }
+        Mapping::of(allocation)?.grant(grants)?;
     }
     Ok(())
 }
@@ -361,6 +351,28 @@ impl Mapping {
                 allocation.base
             ),
         }
+    }
+
+    /// Workaround *access for all*: HIP copies with a kernel, on a GPU of its own choice, which
+    /// faults if that one has no access. So each GPU that can have it gets the most that any has.
+    fn grant(&self, changes: &[(Location, Access)]) -> Result {
+        let mut current = self.grants.lock();
+        let mut grants = current.clone();
+        for &(location, access) in changes {
+            grants.set(location, access);
+        }
+        if let Some(View::Device(view)) = &*self.view.lock() {
+            let widest = grants.widest();
+            for Device { gpu, .. } in &driver::get()?.devices {
+                let result =
+                    view.set_access(*gpu, widest != Access::None, widest == Access::ReadWrite);
+                if grants.get(Location::Device(gpu.0)) != Access::None {
+                    result?;
+                }
+            }
+        }
+        *current = grants;
+        Ok(())
     }
 
     pub fn access(&self, location: Location) -> Access {
