@@ -9,4 +9,4 @@ pub use locate::{
     INSTALLED_VERSION, NotFound, Rocm, cache_folder, installed_prefix, user_cache_folder,
 };
 #[cfg(windows)]
-pub use os::system_folder;
+pub use os::{short_path, system_folder};

@@ -1,5 +1,4 @@
-use std::ffi::{OsStr, OsString};
-use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::ffi::OsStr;
 use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -9,7 +8,6 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::{MAX_PATH, STATUS_DLL_NOT_FOUND};
-use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -40,16 +38,8 @@ fn importable(folder: &Path) -> Option<PathBuf> {
         let longest = path.join(HOOKS).into_os_string();
         longest.is_ascii() && longest.len() < MAX_PATH as usize
     };
-    Some(folder.to_owned()).filter(fits).or_else(|| {
-        let long: Vec<_> = folder.as_os_str().encode_wide().chain([0]).collect();
-        let mut short = [0; MAX_PATH as usize];
-        // SAFETY: the name is terminated, and the buffer has that length.
-        let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), MAX_PATH) };
-        let short = short
-            .get(..length as usize)
-            .filter(|name| !name.is_empty())?;
-        Some(OsString::from_wide(short).into()).filter(fits)
-    })
+    let short = || hip_sys::short_path(folder).filter(fits);
+    Some(folder.to_owned()).filter(fits).or_else(short)
 }
 
 pub fn new_library_file(folder: &Path) -> io::Result<NamedTempFile> {

@@ -2,13 +2,14 @@
 //! are those in CLR's `hipamd/src/CMakeLists.txt` and `rocclr/device/comgrctx.cpp`.
 
 use std::ffi::OsString;
-use std::os::windows::ffi::OsStringExt;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use libloading::os::windows::{
     LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR, LOAD_LIBRARY_SEARCH_SYSTEM32, Library,
 };
 use windows_sys::Win32::Foundation::MAX_PATH;
+use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::SystemInformation::GetSystemDirectoryW;
 
 use crate::locate::setting;
@@ -36,6 +37,19 @@ pub fn system_folder() -> Option<PathBuf> {
     let length = unsafe { GetSystemDirectoryW(name.as_mut_ptr(), MAX_PATH) } as usize;
     let name = name.get(..length).filter(|name| !name.is_empty())?;
     Some(OsString::from_wide(name).into())
+}
+
+/// A file's path in 8.3 names, where its volume keeps them.
+pub fn short_path(path: &Path) -> Option<PathBuf> {
+    const LONGEST_PATH: u32 = 32768;
+    let long: Vec<_> = path.as_os_str().encode_wide().chain([0]).collect();
+    let mut short = vec![0; LONGEST_PATH as usize];
+    // SAFETY: the name is terminated, and the buffer has that length.
+    let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), LONGEST_PATH) };
+    let short = short
+        .get(..length as usize)
+        .filter(|name| !name.is_empty())?;
+    Some(OsString::from_wide(short).into())
 }
 
 /// The driver's folder, and then each SDK's, the newest first.

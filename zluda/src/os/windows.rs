@@ -3,16 +3,16 @@
 use std::ffi::{CStr, OsString, c_int, c_void};
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::os::windows::ffi::OsStringExt;
 use std::os::windows::io::{AsHandle, AsRawHandle};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::ptr::{dangling, null_mut};
 use std::sync::OnceLock;
 
 use kernels::ChildCommand;
 use windows_sys::Win32::Foundation::HMODULE;
 use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
-use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_UNKNOWN, GetFileType, GetShortPathNameW};
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_UNKNOWN, GetFileType};
 use windows_sys::Win32::System::LibraryLoader::{
     GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN,
     GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, GetModuleFileNameW, GetModuleHandleExW,
@@ -144,7 +144,7 @@ pub fn compile_child() -> Option<ChildCommand> {
     let mut dll = file_holding(redshim_compile_child as *const c_void)?;
     // Wine's rundll32 ends the path at a comma, even within quotes. Short names have none.
     if dll.as_os_str().as_encoded_bytes().contains(&b',') {
-        dll = short_path(&dll).unwrap_or(dll);
+        dll = hip_sys::short_path(&dll).unwrap_or(dll);
     }
     let entry = [
         r#"""#.as_ref(),
@@ -155,15 +155,6 @@ pub fn compile_child() -> Option<ChildCommand> {
         program: hip_sys::system_folder()?.join("rundll32.exe"),
         args: vec![OsString::from_iter(entry)],
     })
-}
-
-fn short_path(path: &Path) -> Option<PathBuf> {
-    let long: Vec<_> = path.as_os_str().encode_wide().chain([0]).collect();
-    let mut short = vec![0; LONGEST_PATH];
-    // SAFETY: the first ends in a zero, and the second has that length.
-    let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), LONGEST_PATH as _) };
-    let short = short.get(..length as usize).filter(|_| length > 0)?;
-    Some(OsString::from_wide(short).into())
 }
 
 /// For rundll32, whose arguments it ignores.
