@@ -127,7 +127,9 @@ pub fn wait_for_event(stream: StreamArg, handle: Handle<Event>, flags: u32) -> R
         // Such a wait takes no other lock, so the event can stay locked.
         return event.with_point(|point| stream.wait_for(point));
     }
-    if let Some(snapshot) = capture::any().then(|| event.captured()).flatten() {
+    if capture::any()
+        && let Some(snapshot) = event.captured()
+    {
         return capture::join(&stream, &snapshot);
     }
     match (event.point()?, capture::is_on(&stream)) {

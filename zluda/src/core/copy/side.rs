@@ -224,18 +224,15 @@ impl Linear {
         src_extent: Extent,
         convert: impl Fn(&mut [u8], &[u8]),
     ) {
-        for z in 0..extent.depth {
-            for y in 0..extent.height {
-                let (to, from) = (self.address_of([0, y, z]), src.address_of([0, y, z]));
-                // SAFETY: both rows are valid host memory, and they do not overlap.
-                unsafe {
-                    convert(
-                        std::slice::from_raw_parts_mut(to as *mut u8, extent.width),
-                        std::slice::from_raw_parts(from as *const u8, src_extent.width),
-                    );
-                }
+        self.for_each_row(src, extent, |to, from| {
+            // SAFETY: both rows are valid host memory, and they do not overlap.
+            unsafe {
+                convert(
+                    std::slice::from_raw_parts_mut(to, extent.width),
+                    std::slice::from_raw_parts(from, src_extent.width),
+                );
             }
-        }
+        });
     }
 
     /// Copies on the CPU. Neither box is in device memory.
@@ -246,11 +243,19 @@ impl Linear {
         } else {
             extent
         };
+        self.for_each_row(src, extent, |to, from| {
+            // SAFETY: both rows are valid host memory, as their constructors established.
+            unsafe { std::ptr::copy(from, to, extent.width) };
+        });
+    }
+
+    /// Visits the start of each row, with that of the same row of `src`.
+    #[inline]
+    fn for_each_row(&self, src: &Self, extent: Extent, visit: impl Fn(*mut u8, *const u8)) {
         for z in 0..extent.depth {
             for y in 0..extent.height {
-                let (to, from) = (self.address_of([0, y, z]), src.address_of([0, y, z]));
-                // SAFETY: both rows are valid host memory, as their constructors established.
-                unsafe { std::ptr::copy(from as *const u8, to as *mut u8, extent.width) };
+                let row = [0, y, z];
+                visit(self.address_of(row) as _, src.address_of(row) as _);
             }
         }
     }
