@@ -108,12 +108,19 @@ impl Event {
     #[inline(always)]
     fn mark(&self, queue: Queue, stream: u64, serial: u64) -> Result {
         let mut last = self.last.lock();
-        let mut marker = last.take_marker();
-        // Only a holder can share it, so the count cannot rise from one.
-        match marker.as_ref().filter(|held| Arc::strong_count(held) == 1) {
-            Some(unshared) => unshared.move_to_end_of(queue)?,
-            None => marker = Some(Arc::new(Marker::at_end_of(queue, self.timed)?)),
-        }
+        let marker = match &*last {
+            // Only a holder can share it, so the count cannot rise from one.
+            Record::At(Point {
+                marker: Some(held), ..
+            })
+            | Record::Passed(Point {
+                marker: Some(held), ..
+            }) if Arc::strong_count(held) == 1 => {
+                held.move_to_end_of(queue)?;
+                last.take_marker()
+            }
+            _ => Some(Arc::new(Marker::at_end_of(queue, self.timed)?)),
+        };
         *last = Record::At(Point {
             stream,
             serial,

@@ -366,7 +366,8 @@ impl Mapping {
             for Device { gpu, .. } in &driver::get()?.devices {
                 let result =
                     view.set_access(*gpu, widest != Access::None, widest == Access::ReadWrite);
-                if grants.get(Location::Device(gpu.0)) != Access::None {
+                let location = Location::Device(gpu.0);
+                if grants.get(location) != Access::None || changes.contains(&(location, widest)) {
                     result?;
                 }
             }
