@@ -61,6 +61,7 @@ fn nvcc_programs(version: &str) {
         on_simulator(per_thread).env("REDSHIM_LOG", "trace"),
         RUNTIME_PARTS,
     );
+    assert_mentions(&outcome.out, &["compute capability 8.6\n"]);
     assert_mentions(
         &outcome.log,
         &["cuLaunchKernel_ptsz(", "cuMemcpyHtoD_v2_ptds("],
