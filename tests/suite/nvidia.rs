@@ -68,7 +68,7 @@ fn the_benchmark_runs_and_checks_its_frames() {
     let stand_in = stand_in();
     let outcome = over(stand_in.path(), LAUNCHER)
         .args(&NVIDIA[1..])
-        .arg(program("bench/bench.c"))
+        .arg(program("tests/bench/bench.c"))
         .args(["--quick", "--beside-nvidia"])
         .env("REDSHIM_PACKED_FORMATS", "gpu")
         .succeeds();

@@ -161,7 +161,7 @@ fn bench(device: Option<&str>) -> Result<()> {
 
 /// Builds a benchmark, and gives the first arguments of the script that repeats it.
 fn comparison(kind: &str, name: &str) -> Result<[PathBuf; 4]> {
-    let (sources, folder) = (repository().join("bench"), target_folder()?.join("bench"));
+    let (sources, folder) = (repository().join("tests/bench"), target_folder()?.join("bench"));
     fs::create_dir_all(&folder)?;
     let program = folder.join(name);
     Toolkit::find_or_install()?.build(&sources.join(name).with_extension("c"), &program, &[])?;

@@ -122,7 +122,7 @@ pub fn demo() -> Result<()> {
 pub fn bench() -> Result<()> {
     let (wine, dist, arguments) = (wine()?, dist()?, comparison("wine", "bench")?);
     let (source, program) = (
-        repository().join("bench/bench.c"),
+        repository().join("tests/bench/bench.c"),
         arguments[3].with_extension("exe"),
     );
     Toolkit::find_or_install()?.build_for_windows(&source, &program, &dist.join("nvcuda.dll"))?;
