@@ -60,11 +60,12 @@ pub struct Gpu {
 pub fn ask(device: Device, question: &str) -> Result<Survey> {
     let mut command = Command::new(std::env::current_exe()?);
     run::prepare(&mut command, device, false)?;
+    let folder = hip_sys::temporary_folder();
     // An empty cache, so that the self-test needs the compiler.
     let (cache, mut answers, mut log) = (
-        tempfile::tempdir()?,
-        tempfile::tempfile()?,
-        tempfile::tempfile()?,
+        tempfile::tempdir_in(&folder)?,
+        tempfile::tempfile_in(&folder)?,
+        tempfile::tempfile_in(&folder)?,
     );
     let mut child = command
         .arg(question)

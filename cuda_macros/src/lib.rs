@@ -1,5 +1,7 @@
-//! [`driver_api!`] turns one table of declarations into the library's exports, their per-thread
+//! [`declare_api!`] turns one table of declarations into a library's exports, their per-thread
 //! forms, and the list of [`Entry`] that `cuGetProcAddress` and the coverage page read.
+//!
+//! Libraries use it through the crate `edge`, which its expansion calls.
 
 #[doc(hidden)]
 pub use pastey::paste;
@@ -19,7 +21,7 @@ pub enum Support {
     Full,
     /// Implemented, with this limit.
     Partial(&'static str),
-    /// Returns `CUDA_ERROR_NOT_SUPPORTED`, for this reason.
+    /// Returns the library's code for "not supported", for this reason.
     Absent(&'static str),
 }
 
@@ -39,11 +41,17 @@ pub struct Entry {
 // SAFETY: the address is that of a function, and is only handed on.
 unsafe impl Sync for Entry {}
 
-/// Leaves an argument as it is. A type that depends on the default stream has an inherent method
-/// of the same name, which takes precedence.
+/// What most arguments do. A type that differs has an inherent method of the same name, which takes
+/// precedence.
 pub trait PlainArgument: Sized {
+    /// The argument as it is meant in one form of a function.
     fn in_form(self, _: DefaultStream) -> Self {
         self
+    }
+
+    /// What the trace shows in place of its `Debug` text.
+    fn in_words(self) -> Option<String> {
+        None
     }
 }
 
@@ -52,25 +60,30 @@ impl<T> PlainArgument for T {}
 /// Declares the exports, and `ENTRIES`, which lists them.
 ///
 /// ```text
-/// edge: abi;
+/// library: Driver;
 ///
 /// #[before_init] cuInit @2000 (flags: u32) => init::initialise;
 /// cuStreamQuery @2000 [_ptsz @7000] (stream: StreamArg) => stream::query;
-/// cuMemcpyDtoD _v2 @3020 [_ptds @7000] (dst: u64, src: u64, bytes: usize; default) => copy::run;
+/// cuMemsetD8 _v2 @3020 [_ptds @7000] (address: usize, value: u8, count: usize; default) => fill::line;
+/// cuDeviceGetName @2000 (name: Out<u8> [room], #[length] room: i32, device: CUdevice) => device::name;
 /// cuModuleLoad @2000 (module: Out<Module>, path: Text) => module::load | "its limit";
 /// cuGLInit @2000 | "why it is not supported";
 /// ```
 ///
-/// A line is the function, its version suffix, and the CUDA version that brought that symbol.
-/// Square brackets add the form in which stream 0 is the per-thread stream. The handler gets the
-/// arguments, and after `; default` also the form's [`DefaultStream`]. `#[before_init]` lets a
-/// call through when the driver is not running.
+/// `library` implements `edge::Library`. A line is the function, its version suffix, and the CUDA
+/// version that brought that symbol. Square brackets there add the form in which stream 0 is the
+/// per-thread stream. `#[before_init]` lets a call through when the library is not ready.
 ///
-/// The module named as `edge` provides `enter`, which guards and traces a call, and `refuse`.
+/// The handler gets the arguments, and after `; default` also the form's [`DefaultStream`]. A pointer
+/// with another argument in square brackets is an array of that length, and reaches the handler as a
+/// `List` or a `Buffer`. An argument marked `#[length]` serves only for that.
+///
+/// A line is thus the C caller's contract. A handler that trusts more than the types can say, such as
+/// that one argument gives another's type, is an `unsafe fn`, and the export passes the trust on.
 #[macro_export]
-macro_rules! driver_api {
+macro_rules! declare_api {
     (
-        edge: $edge:ident;
+        library: $library:ident;
         $(
             $(#[$flag:ident])? $function:ident $($suffix:ident)? @ $version:tt
             $([$thread_suffix:ident @ $thread_version:tt])?
@@ -80,7 +93,7 @@ macro_rules! driver_api {
         $(
             $crate::exports! {
                 [$function $($suffix)?] [$($thread_suffix)?]
-                { $edge [$($flag)?] [$(($($arguments)*) $handler)?] [$($limit)?] }
+                { $library [$($flag)?] [$(($($arguments)*) $handler)?] [$($limit)?] }
             }
         )*
 
@@ -92,6 +105,24 @@ macro_rules! driver_api {
             }
         ),*];
     };
+}
+
+/// The address of a function that is not exported, but is guarded and traced as an export is.
+#[macro_export]
+macro_rules! private_function {
+    ($library:ident, $shown:expr, ($($name:ident: $type:ty),*) => $call:expr) => {{
+        #[allow(unused_imports, unused_variables, unused_unsafe)]
+        unsafe extern "C" fn entry($($name: $type),*) -> <$library as ::edge::Library>::Status {
+            use $crate::PlainArgument as _;
+            ::edge::enter::<$library>(
+                $shown,
+                true,
+                |show| { $(show(stringify!($name), &$name, $name.in_words());)* },
+                || $call,
+            )
+        }
+        entry as *const ()
+    }};
 }
 
 #[doc(hidden)]
@@ -110,33 +141,54 @@ macro_rules! exports {
 #[macro_export]
 macro_rules! export {
     // The caller cleans up the stack, so a function that reads no argument need declare none.
-    ($symbol:ident $form:ident { $edge:ident [] [] [$reason:expr] }) => {
+    ($symbol:ident $form:ident { $library:ident [] [] [$reason:expr] }) => {
         #[unsafe(no_mangle)]
-        extern "C" fn $symbol() -> $edge::Code {
-            $edge::refuse(stringify!($symbol), $reason)
+        extern "C" fn $symbol() -> <$library as ::edge::Library>::Status {
+            ::edge::refuse::<$library>(stringify!($symbol), $reason)
         }
     };
     (
         $symbol:ident $form:ident {
-            $edge:ident [$($flag:ident)?]
-            [($($name:ident: $type:ty),* $(; $default:ident)?) $handler:path] $limit:tt
+            $library:ident [$($flag:ident)?]
+            [(
+                $($(#[$mark:ident])? $name:ident: $type:ty $([$length:ident])?),* $(; $default:ident)?
+            ) $handler:path] $limit:tt
         }
     ) => {
         #[unsafe(no_mangle)]
-        unsafe extern "C" fn $symbol($($name: $type),*) -> $edge::Code {
-            #[allow(unused_imports)]
+        #[allow(dead_code, unused_imports, unused_variables, unused_unsafe)]
+        unsafe extern "C" fn $symbol($($name: $type),*) -> <$library as ::edge::Library>::Status {
             use $crate::PlainArgument as _;
-            #[allow(dead_code)]
             const FORM: $crate::DefaultStream = $crate::DefaultStream::$form;
-            $edge::enter(
+            ::edge::enter::<$library>(
                 stringify!($symbol),
                 $crate::needs_init!($($flag)?),
-                move |#[allow(unused_variables)] list| {
-                    $(list(stringify!($name), &$name);)*
+                move |show| { $(show(stringify!($name), &$name, $name.in_words());)* },
+                // SAFETY: the C caller keeps to the function's manual, which the declaration follows.
+                move || unsafe {
+                    $crate::call_handler!(
+                        ($handler) []
+                        $([$($mark)?] ($name.in_form(FORM) $(.with_length($length))?))*
+                        $([] ($crate::pass_form!($default FORM)))?
+                    )
                 },
-                move || $handler($($name.in_form(FORM),)* $($crate::pass_form!($default FORM))?),
             )
         }
+    };
+}
+
+/// Calls the handler with the arguments that are not marked as lengths.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! call_handler {
+    (($handler:path) [$($passed:expr,)*]) => {
+        $handler($($passed),*)
+    };
+    ($handler:tt $passed:tt [length] $argument:tt $($rest:tt)*) => {
+        $crate::call_handler!($handler $passed $($rest)*)
+    };
+    ($handler:tt [$($passed:expr,)*] [] ($argument:expr) $($rest:tt)*) => {
+        $crate::call_handler!($handler [$($passed,)* $argument,] $($rest)*)
     };
 }
 

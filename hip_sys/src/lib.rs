@@ -2,11 +2,16 @@
 
 pub mod comgr;
 pub mod hip;
+#[cfg(target_os = "linux")]
+pub mod hsa;
 mod locate;
 mod os;
+mod temporary;
 
 pub use locate::{
     INSTALLED_VERSION, NotFound, Rocm, cache_folder, installed_prefix, user_cache_folder,
 };
+pub use os::TEMPORARY_VARIABLE;
 #[cfg(windows)]
 pub use os::{short_path, system_folder};
+pub use temporary::{temporary_folder, temporary_folders};

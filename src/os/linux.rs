@@ -130,28 +130,22 @@ fn is_newer_than_systems(own: &[PathBuf]) -> bool {
     release(library.clone()).is_none_or(|own| Some(own) > system)
 }
 
-/// The loader's variables have no quoting, so a path with one of their special characters is
-/// reached through a link.
+/// The loader's variables have no quoting.
+fn suits_loader(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_bytes();
+    !bytes.iter().any(|byte| b" :;$".contains(byte))
+}
+
+/// A path that does not suit the loader is reached through a link.
 fn without_separators(path: &Path) -> Result<PathBuf> {
-    let is_plain = |path: &Path| {
-        !path
-            .as_os_str()
-            .as_bytes()
-            .iter()
-            .any(|byte| b" :;$".contains(byte))
-    };
-    if is_plain(path) {
+    if suits_loader(path) {
         return Ok(path.to_owned());
     }
     let mut hasher = DefaultHasher::new();
     path.hash(&mut hasher);
-    let alias = private_temporary_folder()?.join(format!("{:016x}", hasher.finish()));
-    ensure!(
-        is_plain(&alias),
-        "neither {} nor {} can go in LD_PRELOAD",
-        path.display(),
-        alias.display()
-    );
+    let folder = private_temporary_folder();
+    let folder = folder.with_context(|| format!("{} cannot go in LD_PRELOAD", path.display()))?;
+    let alias = folder.join(format!("{:016x}", hasher.finish()));
     link(path, &alias).with_context(|| format!("cannot create {}", alias.display()))?;
     Ok(alias)
 }
@@ -160,7 +154,12 @@ fn without_separators(path: &Path) -> Result<PathBuf> {
 pub fn private_temporary_folder() -> Result<PathBuf> {
     // SAFETY: takes no argument and cannot fail.
     let user = unsafe { libc::geteuid() };
-    let folder = std::path::absolute(env::temp_dir())?.join(format!("redshim-{user}"));
+    let folder = hip_sys::temporary_folders()
+        .find(|folder| suits_loader(folder))
+        .context(
+            "set TMPDIR to a writable folder with no space, colon, semicolon or $ in its path",
+        )?
+        .join(format!("redshim-{user}"));
     let made = DirBuilder::new().mode(0o700).create(&folder);
     let found = fs::symlink_metadata(&folder).or_else(|error| made.and(Err(error)));
     let found = found.with_context(|| format!("cannot create {}", folder.display()))?;

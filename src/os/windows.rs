@@ -53,7 +53,7 @@ pub fn link_development_name(_: &Path) -> io::Result<()> {
 
 /// Each user has a temporary folder of their own.
 pub fn private_temporary_folder() -> Result<PathBuf> {
-    let folder = std::path::absolute(env::temp_dir())?.join("redshim");
+    let folder = hip_sys::temporary_folder().join("redshim");
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     Ok(folder)
 }

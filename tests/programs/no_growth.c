@@ -47,6 +47,15 @@ static void graph(CUstream s, CUevent e) {
     OK(cuGraphAddChildGraphNode(&node, outer, NULL, 0, captured) ?: cuGraphDestroy(captured) ?: cuGraphDestroy(outer));
 }
 
+static void old_callback(CUstream s, CUresult status, void *unused) {}
+
+/* Nothing else is ever put on this stream. */
+static void host_functions(void) {
+    static CUstream own;
+    if (!own) OK(cuStreamCreate(&own, CU_STREAM_NON_BLOCKING));
+    OK(cuLaunchHostFunc(own, nothing, NULL) ?: cuStreamSynchronize(own) ?: cuStreamAddCallback(own, old_callback, NULL, 0));
+}
+
 static void round_of_everything(void) {
     CUcontext context;
     CUmodule module;
@@ -57,6 +66,7 @@ static void round_of_everything(void) {
     OK(cuStreamCreate(&s, 0) ?: cuEventCreate(&e, 0));
     memory(s);
     graph(s, e);
+    host_functions();
     OK(cuEventRecord(e, s) ?: cuEventDestroy(e) ?: cuStreamDestroy(s) ?: cuCtxSynchronize());
     /* What a context still owns goes with it. */
     OK(cuCtxCreate_v2(&context, 0, 0) ?: cuStreamCreate(&s, 0) ?: cuEventCreate(&e, 0) ?: cuEventRecord(e, s) ?: cuMemAlloc(&d, 64));

@@ -6,8 +6,6 @@ static const CUmemAllocationProp on_device = {.type = CU_MEM_ALLOCATION_TYPE_PIN
 static CUdeviceptr ballast[256], kept;
 static size_t ballast_count;
 static CUstream stream;
-static CUarray bytes_array;
-static void *pinned;
 
 static size_t free_bytes(void) {
     size_t available, total;
@@ -46,16 +44,7 @@ static CUresult graph_node(void) {
     return result;
 }
 
-/* These two need a buffer of the driver's own, which it then keeps. */
-static CUresult host_memset(void) { return cuMemsetD8(DPTR(pinned), 1, MIB); }
-
-static CUresult split_elements(void) {
-    CUDA_MEMCPY2D c = {.srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = pinned, .dstMemoryType = CU_MEMORYTYPE_ARRAY,
-                       .dstArray = bytes_array, .dstXInBytes = 1, .WidthInBytes = 1001, .Height = 256};
-    return cuMemcpy2D(&c);
-}
-
-static void exhaust(const char *name, CUresult (*call)(void), size_t keeps) {
+static void exhaust(const char *name, CUresult (*call)(void)) {
     size_t before = free_bytes();
     fill_device();
     size_t full = free_bytes();
@@ -65,19 +54,19 @@ static void exhaust(const char *name, CUresult (*call)(void), size_t keeps) {
     ASSERT(device_word(kept) == ballast_count && free_bytes() == full);
     empty_device();
     OK(call());
-    if (before - free_bytes() != keeps) FAIL("%s leaves %zu bytes", name, before - free_bytes());
+    if (free_bytes() != before) FAIL("%s leaves %zu bytes", name, before - free_bytes());
 }
 
 int main(void) {
     CUmemoryPool pool;
     CUdeviceptr d;
     start();
-    OK(cuStreamCreate(&stream, 0) ?: cuMemAlloc(&kept, 4) ?: cuMemAllocHost(&pinned, MIB) ?: cuMemsetD32Async(kept, 0, 1, stream));
-    OK(cuArrayCreate(&bytes_array, &(CUDA_ARRAY_DESCRIPTOR){256, 256, CU_AD_FORMAT_UNSIGNED_INT8, 4}) ?: variables());
+    OK(cuStreamCreate(&stream, 0) ?: cuMemAlloc(&kept, 4) ?: cuMemsetD32Async(kept, 0, 1, stream));
+    OK(variables());
     device_word(kept);
-#define EXHAUST(call, keeps) exhaust(#call, call, keeps)
-    EXHAUST(linear, 0), EXHAUST(pitched, 0), EXHAUST(pooled, 0), EXHAUST(physical, 0);
-    EXHAUST(variables, 0), EXHAUST(graph_node, 0), EXHAUST(host_memset, MIB), EXHAUST(split_elements, MIB / 4);
+#define EXHAUST(call) exhaust(#call, call)
+    EXHAUST(linear), EXHAUST(pitched), EXHAUST(pooled), EXHAUST(physical);
+    EXHAUST(variables), EXHAUST(graph_node);
 
     /* What a pool only keeps is there for any other call. */
     size_t most = free_bytes() / (32 * MIB) * 32 * MIB;

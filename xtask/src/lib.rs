@@ -16,6 +16,22 @@ pub fn repository() -> &'static Path {
     xtask.parent().unwrap_or(xtask)
 }
 
+pub fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command
+        .current_dir(repository())
+        .args([subcommand, "--locked"]);
+    // Cargo set these for us. Build scripts that watch them would run again at every change.
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
 pub fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
     let status = command

@@ -12,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use clap::Parser;
 use xtask::stack::Stack;
-use xtask::{Toolkit, repository, run};
+use xtask::{Toolkit, cargo, repository, run};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -57,8 +57,12 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Regenerate the committed bindings; needs bindgen on PATH
-    Bindings,
+    /// Regenerate the committed bindings
+    Bindings {
+        /// Change nothing, and fail if one is out of date
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 fn main() -> Result<()> {
@@ -74,24 +78,8 @@ fn main() -> Result<()> {
         Task::Bench { windows: true, .. } => windows_tasks::bench(),
         Task::Bench { device, .. } => bench(device.as_deref()),
         Task::Cross { command, arguments } => windows_tasks::cross(&command, &arguments),
-        Task::Bindings => bindings::regenerate(&Stack::Hip6_4.prefix()?.join("include")),
+        Task::Bindings { check } => bindings::regenerate(check),
     }
-}
-
-fn cargo(subcommand: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command
-        .current_dir(repository())
-        .args([subcommand, "--locked"]);
-    // Cargo set these for us. Build scripts that watch them would run again at every change.
-    for (name, _) in std::env::vars_os() {
-        if name.to_str().is_some_and(|name| {
-            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
-        }) {
-            command.env_remove(name);
-        }
-    }
-    command
 }
 
 /// Cargo's target folder, wherever the user's settings put it: this program is in it.
@@ -161,7 +149,10 @@ fn bench(device: Option<&str>) -> Result<()> {
 
 /// Builds a benchmark, and gives the first arguments of the script that repeats it.
 fn comparison(kind: &str, name: &str) -> Result<[PathBuf; 4]> {
-    let (sources, folder) = (repository().join("tests/bench"), target_folder()?.join("bench"));
+    let (sources, folder) = (
+        repository().join("tests/bench"),
+        target_folder()?.join("bench"),
+    );
     fs::create_dir_all(&folder)?;
     let program = folder.join(name);
     Toolkit::find_or_install()?.build(&sources.join(name).with_extension("c"), &program, &[])?;

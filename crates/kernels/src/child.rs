@@ -45,7 +45,8 @@ impl ChildCommand {
         let failed = |message| Error::new(ErrorKind::CompilerFailed, message);
         let no_folder = |cause| failed(format!("the compiler needs a temporary folder: {cause}"));
         // comgr's temporary files go here, so that none outlives a crash.
-        let folder = tempfile::TempDir::with_prefix("redshim-").map_err(no_folder)?;
+        let folder = tempfile::TempDir::with_prefix_in("redshim-", hip_sys::temporary_folder())
+            .map_err(no_folder)?;
         let log_path = folder.path().join("log");
         let log = File::create(&log_path).map_err(no_folder)?;
 
@@ -54,7 +55,7 @@ impl ChildCommand {
             .args(&self.args)
             .env(LIBRARY_VARIABLE, request.library)
             .env(FOLDER_VARIABLE, folder.path())
-            .env("TMPDIR", folder.path())
+            .env(hip_sys::TEMPORARY_VARIABLE, folder.path())
             .env("AMD_COMGR_CACHE", "0");
         let (mut child, channel) = os::spawn(command, log).map_err(|cause| {
             let message = format!("cannot start {}: {cause}", self.program.display());

@@ -33,12 +33,17 @@ pub fn rocm() -> Result<Rocm> {
         }
         _ => {}
     }
-    let hip = format!("hip-runtime-amd={INSTALLED_VERSION}");
-    install(
-        &own.context("there is no home folder to install HIP in")?,
-        &[&hip, "rocm-device-libs"],
-    )?;
+    own_rocm()?;
     Ok(Rocm::find()?)
+}
+
+/// The prefix of the HIP that redshim installs, whether or not the system has another.
+pub fn own_rocm() -> Result<PathBuf> {
+    let prefix =
+        hip_sys::installed_prefix().context("there is no home folder to install HIP in")?;
+    let hip = format!("hip-runtime-amd={INSTALLED_VERSION}");
+    install(&prefix, &[&hip, "rocm-device-libs"])?;
+    Ok(prefix)
 }
 
 /// Makes `prefix` hold conda-forge's packages, unless it does.

@@ -9,6 +9,9 @@ const COMGR_NAMES: &[&str] = &["libamd_comgr.so.3", "libamd_comgr.so.2"];
 const HIPRTC_NAMES: &[&str] = &["libhiprtc.so.7", "libhiprtc.so.6"];
 pub const CXX_RUNTIME_NAMES: &[&str] = &["libgcc_s.so.1", "libstdc++.so.6"];
 
+pub const TEMPORARY_VARIABLE: &str = "TMPDIR";
+pub const TEMPORARY_FOLDERS: &[&str] = &["/tmp", "/var/tmp"];
+
 pub const HAS_SETUP: bool = true;
 pub const INSTALL_ADVICE: &str = "Run `redshim setup` to install one, or install ROCm 6 or later and \
     set REDSHIM_ROCM to its prefix.";

@@ -19,6 +19,9 @@ pub const LIBRARY_FOLDERS: &[&str] = &["bin", "."];
 pub const HIP_NAMES: &[&str] = &["amdhip64_7.dll", "amdhip64_6.dll"];
 pub const CXX_RUNTIME_NAMES: &[&str] = &[];
 
+pub const TEMPORARY_VARIABLE: &str = "TMP";
+pub const TEMPORARY_FOLDERS: &[&str] = &[];
+
 pub const HAS_SETUP: bool = false;
 pub const INSTALL_ADVICE: &str = "Install AMD's current graphics driver, which brings HIP, or the \
     HIP SDK, 6 or later. REDSHIM_ROCM can name the full path of another folder that holds it.";

@@ -558,6 +558,54 @@ pub struct hsa_amd_pointer_info_s {
     pub global_flags: u32,
 }
 pub type hsa_amd_pointer_info_t = hsa_amd_pointer_info_s;
+pub const HSA_AMD_GPU_MEMORY_FAULT_EVENT: hsa_amd_event_type_s = 0;
+pub const HSA_AMD_GPU_HW_EXCEPTION_EVENT: hsa_amd_event_type_s = 1;
+pub const HSA_AMD_GPU_MEMORY_ERROR_EVENT: hsa_amd_event_type_s = 2;
+pub type hsa_amd_event_type_s = ::std::os::raw::c_uint;
+pub use self::hsa_amd_event_type_s as hsa_amd_event_type_t;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct hsa_amd_gpu_memory_fault_info_s {
+    pub agent: hsa_agent_t,
+    pub virtual_address: u64,
+    pub fault_reason_mask: u32,
+}
+pub type hsa_amd_gpu_memory_fault_info_t = hsa_amd_gpu_memory_fault_info_s;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct hsa_amd_gpu_memory_error_info_s {
+    pub agent: hsa_agent_t,
+    pub virtual_address: u64,
+    pub error_reason_mask: u32,
+}
+pub type hsa_amd_gpu_memory_error_info_t = hsa_amd_gpu_memory_error_info_s;
+pub const HSA_AMD_HW_EXCEPTION_RESET_TYPE_OTHER: hsa_amd_hw_exception_reset_type_t = 1;
+pub type hsa_amd_hw_exception_reset_type_t = ::std::os::raw::c_uint;
+pub const HSA_AMD_HW_EXCEPTION_CAUSE_GPU_HANG: hsa_amd_hw_exception_reset_cause_t = 1;
+pub const HSA_AMD_HW_EXCEPTION_CAUSE_ECC: hsa_amd_hw_exception_reset_cause_t = 2;
+pub type hsa_amd_hw_exception_reset_cause_t = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct hsa_amd_gpu_hw_exception_info_s {
+    pub agent: hsa_agent_t,
+    pub reset_type: hsa_amd_hw_exception_reset_type_t,
+    pub reset_cause: hsa_amd_hw_exception_reset_cause_t,
+}
+pub type hsa_amd_gpu_hw_exception_info_t = hsa_amd_gpu_hw_exception_info_s;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct hsa_amd_event_s {
+    pub event_type: hsa_amd_event_type_t,
+    pub __bindgen_anon_1: hsa_amd_event_s__bindgen_ty_1,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub union hsa_amd_event_s__bindgen_ty_1 {
+    pub memory_fault: hsa_amd_gpu_memory_fault_info_t,
+    pub hw_exception: hsa_amd_gpu_hw_exception_info_t,
+    pub memory_error: hsa_amd_gpu_memory_error_info_t,
+}
+pub type hsa_amd_event_t = hsa_amd_event_s;
 pub const HSA_AMD_SVM_GLOBAL_FLAG_FINE_GRAINED: hsa_amd_svm_model_s = 0;
 pub const HSA_AMD_SVM_GLOBAL_FLAG_COARSE_GRAINED: hsa_amd_svm_model_s = 1;
 pub const HSA_AMD_SVM_GLOBAL_FLAG_INDETERMINATE: hsa_amd_svm_model_s = 2;

@@ -54,11 +54,17 @@ struct Queue {
     on_error: Option<ErrorCallback>,
 }
 
-type Running = (Arc<Queue>, JoinHandle<()>);
+/// Gives whether it has dealt with the event.
+pub type EventHandler = Arc<dyn Fn(&hsa_amd_event_t) -> bool + Send + Sync>;
 
-/// By address.
+/// An inactive queue has no thread.
+type Running = (Arc<Queue>, Option<JoinHandle<()>>);
+
 #[derive(Default)]
-pub struct Queues(Mutex<BTreeMap<u64, Running>>);
+pub struct Queues {
+    by_address: Mutex<BTreeMap<u64, Running>>,
+    event_handlers: Mutex<Vec<EventHandler>>,
+}
 
 impl Queues {
     /// Returns the address of the `amd_queue_t`.
@@ -96,34 +102,46 @@ impl Queues {
         queue.initialise(kind);
         let own = Arc::clone(&queue);
         let thread = threads::spawn("sim-queue", move || own.serve())?;
-        lock(&self.0).insert(address, (queue, thread));
+        lock(&self.by_address).insert(address, (queue, Some(thread)));
         Ok(address)
     }
 
-    /// Abandons whatever the queue is running or holds.
-    pub fn destroy(&self, address: u64) -> Result {
-        let (queue, thread) = lock(&self.0)
-            .remove(&address)
+    /// Abandons whatever the queue is running, and leaves its packets in the ring.
+    pub fn inactivate(&self, address: u64) -> Result {
+        let mut queues = lock(&self.by_address);
+        let (queue, thread) = queues
+            .get_mut(&address)
             .ok_or(HSA_STATUS_ERROR_INVALID_QUEUE)?;
         queue.closing.store(true, Relaxed);
         queue.bell.ring();
-        // An error callback may destroy its own queue.
-        if thread.thread().id() != thread::current().id() {
-            thread.join().map_err(|_| HSA_STATUS_ERROR)?;
-        }
-        Ok(())
+        // An error callback may end its own queue.
+        let thread = thread
+            .take()
+            .filter(|thread| thread.thread().id() != thread::current().id());
+        drop(queues);
+        thread.map_or(Ok(()), |thread| thread.join().map_err(|_| HSA_STATUS_ERROR))
+    }
+
+    pub fn destroy(&self, address: u64) -> Result {
+        self.inactivate(address)?;
+        let removed = lock(&self.by_address).remove(&address);
+        removed.map(drop).ok_or(HSA_STATUS_ERROR_INVALID_QUEUE)
+    }
+
+    pub fn add_event_handler(&self, handler: EventHandler) {
+        lock(&self.event_handlers).push(handler);
     }
 
     pub fn require_known(&self, address: u64) -> Result {
         require(
-            lock(&self.0).contains_key(&address),
+            lock(&self.by_address).contains_key(&address),
             HSA_STATUS_ERROR_INVALID_QUEUE,
         )
     }
 
     /// Tells the application of an error that belongs to no queue.
     pub fn raise_on_any(&self, status: hsa_status_t) {
-        let listening = lock(&self.0)
+        let listening = lock(&self.by_address)
             .values()
             .find(|(queue, _)| queue.on_error.is_some())
             .map(|it| Arc::clone(&it.0));
@@ -211,7 +229,8 @@ impl Queue {
                 )),
             };
             if let Err(status) = outcome {
-                self.raise(status);
+                // As on a GPU, the packet never completes, and none after it runs.
+                return self.raise(status);
             }
             if self.closing.load(Relaxed) {
                 return;
@@ -226,13 +245,29 @@ impl Queue {
         }
     }
 
+    /// As in AMD's runtime, a memory fault is first offered to the handlers of the system's events.
     fn raise(&self, status: hsa_status_t) {
-        if let Some(callback) = &self.on_error
-            && !self.closing.load(Relaxed)
-            && !Runtime::is_exiting()
-        {
+        if self.closing.load(Relaxed) || Runtime::is_exiting() {
+            return;
+        }
+        let is_handled = status == HSA_STATUS_ERROR_MEMORY_FAULT && self.offer_memory_fault();
+        if let Some(callback) = self.on_error.as_ref().filter(|_| !is_handled) {
             callback(status, self.block.address());
         }
+    }
+
+    fn offer_memory_fault(&self) -> bool {
+        let memory_fault = hsa_amd_gpu_memory_fault_info_t {
+            agent: Agent::Gpu(self.gpu).handle(),
+            virtual_address: 0,
+            fault_reason_mask: 0,
+        };
+        let event = hsa_amd_event_t {
+            event_type: HSA_AMD_GPU_MEMORY_FAULT_EVENT,
+            __bindgen_anon_1: hsa_amd_event_s__bindgen_ty_1 { memory_fault },
+        };
+        let handlers = lock(&self.runtime.queues.event_handlers).clone();
+        handlers.iter().filter(|handler| handler(&event)).count() > 0
     }
 
     /// Waits until all of the dependencies, or else any one, has been seen at zero.

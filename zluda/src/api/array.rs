@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use cuda_types::{CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR};
 
-use crate::abi::{In, Out};
-use crate::core::array::{Array, Mipmap};
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::handle::Handle;
+use super::arguments::{In, Out};
+use crate::base::handle::Handle;
 use crate::error::Result;
+use crate::queue::capture;
+use crate::queue::context::Context;
+use crate::resources::array::{Array, Mipmap};
 
 pub fn create(array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY_DESCRIPTOR>) -> Result {
     let context = Context::current()?;
@@ -44,9 +44,9 @@ fn create_in(
     descriptor: CUDA_ARRAY3D_DESCRIPTOR,
 ) -> Result {
     let array = array.required()?;
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     array.set(Handle::new(
-        context.as_owner(),
+        Some(context.owner()),
         Arc::new(Array::new(context, descriptor)?),
     )?)
 }
@@ -55,7 +55,7 @@ pub fn destroy(array: Handle<Array>) -> Result {
     if array.get()?.is_level {
         return Ok(());
     }
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     array.remove().map(drop)
 }
 
@@ -86,14 +86,14 @@ pub fn create_mipmap(
 ) -> Result {
     let context = Context::current()?;
     let (mipmap, descriptor) = (mipmap.required()?, descriptor.read("the descriptor")?);
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     let made = Arc::new(Mipmap::new(&context, descriptor, levels)?);
-    mipmap.set(Handle::new(context.as_owner(), made)?)
+    mipmap.set(Handle::new(Some(context.owner()), made)?)
 }
 
 pub fn destroy_mipmap(mipmap: Handle<Mipmap>) -> Result {
     mipmap.get()?;
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     mipmap.remove().map(drop)
 }
 

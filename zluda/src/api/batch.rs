@@ -1,22 +1,20 @@
 //! Batches of copies. All are checked before any is queued.
 
-use std::sync::Arc;
-
 use cuda_types::{CUmemcpySrcAccessOrder as Order, *};
 
+use super::arguments::{List, Out};
 use super::stream_arg::StreamArg;
-use crate::abi::{In, Out};
-use crate::core::array::Array;
-use crate::core::capture;
-use crate::core::copy::{End, Extent, Request, Transfer};
-use crate::core::handle::Handle;
-use crate::core::stream::{Kind, Stream};
+use crate::base::handle::{Borrowed, Handle};
 use crate::error::{Result, known_flags};
+use crate::graph::{Operation, submit};
+use crate::queue::stream::{Kind, Stream};
+use crate::resources::array::Array;
+use crate::resources::copy::{End, Extent, Request, Timing, Transfer};
 
 /// The failing index of an error that is no one copy's.
 const NO_INDEX: usize = usize::MAX;
 
-pub fn batch_stream(stream: StreamArg) -> Result<Arc<Stream>> {
+pub fn batch_stream(stream: StreamArg) -> Result<Borrowed<Stream>> {
     let stream = stream.get()?;
     ensure!(
         stream.kind != Kind::Legacy,
@@ -24,7 +22,7 @@ pub fn batch_stream(stream: StreamArg) -> Result<Arc<Stream>> {
         "a batch cannot go on the legacy stream"
     );
     ensure!(
-        !capture::is_on(&stream),
+        stream.capture().is_none(),
         STREAM_CAPTURE_UNSUPPORTED,
         "a batch cannot be captured"
     );
@@ -33,21 +31,18 @@ pub fn batch_stream(stream: StreamArg) -> Result<Arc<Stream>> {
 
 /// A value for each of `count` items, from values that each hold from a start up to the next.
 pub fn spread<T: Copy, U: Copy>(
-    values: In<T>,
-    starts: In<usize>,
-    value_count: usize,
+    values: List<T>,
+    starts: List<usize>,
     count: usize,
     check: impl Fn(T) -> Result<U>,
 ) -> Result<Vec<U>> {
+    let value_count = values.count();
     ensure!(
         (1..=count).contains(&value_count),
         INVALID_VALUE,
         "{value_count} attributes do not suit {count} items"
     );
-    let (values, starts) = (
-        values.slice(value_count, "attributes")?,
-        starts.slice(value_count, "indices")?,
-    );
+    let (values, starts) = (values.read("attributes")?, starts.read("indices")?);
     let ends = starts[1..].iter().chain([&count]);
     let rise = starts[0] == 0
         && starts
@@ -66,7 +61,7 @@ pub fn spread<T: Copy, U: Copy>(
     Ok(spread)
 }
 
-fn check_order(order: Order, flags: u32) -> Result<Order> {
+fn timing(order: Order, flags: u32) -> Result<Timing> {
     known_flags(
         flags,
         CUmemcpyFlags::CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE.0,
@@ -79,87 +74,65 @@ fn check_order(order: Order, flags: u32) -> Result<Order> {
         "there is no source access order {}",
         order.0
     );
-    Ok(order)
-}
-
-fn submit(
-    stream: &Arc<Stream>,
-    copies: impl Iterator<Item = Result<(Request, Order)>>,
-    failed: Out<usize>,
-) -> Result {
-    let check = |(index, copy): (usize, Result<(Request, Order)>)| {
-        let checked = copy.and_then(|(request, order)| Ok((request.check_asynchronous()?, order)));
-        checked.inspect_err(|_| failed.set_if_wanted(index))
-    };
-    let copies: Vec<(Transfer, _)> = copies.enumerate().map(check).collect::<Result<_>>()?;
-    let device = stream.context.device;
-    stream.in_order(|queue| {
-        copies
-            .iter()
-            .try_for_each(|(transfer, order)| match *order {
-                Order::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL => {
-                    transfer.run_reading_now(device, queue)
-                }
-                _ => transfer.run_deferred(device, queue),
-            })
+    Ok(match order {
+        Order::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL => Timing::ReadsNow,
+        _ => Timing::Deferred,
     })
 }
 
-#[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
-pub fn lines_with_index(
-    dsts: In<usize>,
-    srcs: In<usize>,
-    sizes: In<usize>,
-    count: usize,
-    attributes: In<CUmemcpyAttributes>,
-    starts: In<usize>,
-    attribute_count: usize,
+fn submit_all(
+    stream: &Stream,
+    copies: impl Iterator<Item = Result<(Request, Timing)>>,
+    failed: Out<usize>,
+) -> Result {
+    let check = |(index, copy): (usize, Result<(Request, Timing)>)| {
+        let checked = copy.and_then(|(request, timing)| Transfer::new(&request, timing));
+        checked.inspect_err(|_| failed.set_if_wanted(index))
+    };
+    let copies: Vec<_> = copies.enumerate().map(check).collect::<Result<_>>()?;
+    submit(stream, Operation::Copies(&copies))
+}
+
+pub unsafe fn lines_with_index(
+    dsts: List<usize>,
+    srcs: List<usize>,
+    sizes: List<usize>,
+    attributes: List<CUmemcpyAttributes>,
+    starts: List<usize>,
     failed: Out<usize>,
     stream: StreamArg,
 ) -> Result {
     failed.set_if_wanted(NO_INDEX);
     let stream = batch_stream(stream)?;
     let (dsts, srcs, sizes) = (
-        dsts.slice(count, "destinations")?,
-        srcs.slice(count, "sources")?,
-        sizes.slice(count, "sizes")?,
+        dsts.read("destinations")?,
+        srcs.read("sources")?,
+        sizes.read("sizes")?,
     );
-    let orders = spread(attributes, starts, attribute_count, count, |given| {
-        check_order(given.srcAccessOrder, given.flags)
+    let timings = spread(attributes, starts, sizes.len(), |given| {
+        timing(given.srcAccessOrder, given.flags)
     })?;
-    let copies = orders.into_iter().enumerate().map(|(index, order)| {
-        let (dst, src, extent) = (
-            End::any(dsts[index]),
-            End::any(srcs[index]),
-            Extent::line(sizes[index]),
-        );
-        Ok((Request { dst, src, extent }, order))
+    let copies = timings.into_iter().enumerate().map(|(index, timing)| {
+        let (dst, src) = (End::any(dsts[index]), End::any(srcs[index]));
+        // SAFETY: the caller's promise.
+        Ok((
+            unsafe { Request::new(dst, src, Extent::line(sizes[index])) },
+            timing,
+        ))
     });
-    submit(&stream, copies, failed)
+    submit_all(&stream, copies, failed)
 }
 
-#[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
-pub fn lines(
-    dsts: In<usize>,
-    srcs: In<usize>,
-    sizes: In<usize>,
-    count: usize,
-    attributes: In<CUmemcpyAttributes>,
-    starts: In<usize>,
-    attribute_count: usize,
+pub unsafe fn lines(
+    dsts: List<usize>,
+    srcs: List<usize>,
+    sizes: List<usize>,
+    attributes: List<CUmemcpyAttributes>,
+    starts: List<usize>,
     stream: StreamArg,
 ) -> Result {
-    lines_with_index(
-        dsts,
-        srcs,
-        sizes,
-        count,
-        attributes,
-        starts,
-        attribute_count,
-        Out::NULL,
-        stream,
-    )
+    // SAFETY: the caller's promise.
+    unsafe { lines_with_index(dsts, srcs, sizes, attributes, starts, Out::NULL, stream) }
 }
 
 /// The operand with its widths still in elements, and the size of those if it is an array.
@@ -184,7 +157,7 @@ fn operand(operand: &CUmemcpy3DOperand) -> Result<(End, Option<usize>)> {
     }
 }
 
-fn box_request(copy: &CUDA_MEMCPY3D_BATCH_OP) -> Result<(Request, Order)> {
+unsafe fn box_request(copy: &CUDA_MEMCPY3D_BATCH_OP) -> Result<(Request, Timing)> {
     let ((mut dst, to), (mut src, from)) = (operand(&copy.dst)?, operand(&copy.src)?);
     ensure!(
         to.zip(from).is_none_or(|(to, from)| to == from),
@@ -207,21 +180,23 @@ fn box_request(copy: &CUDA_MEMCPY3D_BATCH_OP) -> Result<(Request, Order)> {
     ] {
         *count = count.saturating_mul(to.or(from).unwrap_or(1));
     }
-    let request = Request {
-        dst,
-        src,
-        extent: Extent {
-            width,
-            height,
-            depth,
-        },
+    // SAFETY: the caller's promise.
+    let request = unsafe {
+        Request::new(
+            dst,
+            src,
+            Extent {
+                width,
+                height,
+                depth,
+            },
+        )
     };
-    Ok((request, check_order(copy.srcAccessOrder, copy.flags)?))
+    Ok((request, timing(copy.srcAccessOrder, copy.flags)?))
 }
 
-pub fn boxes_with_index(
-    count: usize,
-    copies: In<CUDA_MEMCPY3D_BATCH_OP>,
+pub unsafe fn boxes_with_index(
+    copies: List<CUDA_MEMCPY3D_BATCH_OP>,
     failed: Out<usize>,
     flags: u64,
     stream: StreamArg,
@@ -229,19 +204,13 @@ pub fn boxes_with_index(
     failed.set_if_wanted(NO_INDEX);
     let stream = batch_stream(stream)?;
     known_flags(flags, 0u32)?;
-    ensure!(count > 0, INVALID_VALUE, "the batch is empty");
-    submit(
-        &stream,
-        copies.slice(count, "copies")?.iter().map(box_request),
-        failed,
-    )
+    ensure!(copies.count() > 0, INVALID_VALUE, "the batch is empty");
+    // SAFETY: the caller's promise.
+    let request = |copy| unsafe { box_request(copy) };
+    submit_all(&stream, copies.read("copies")?.iter().map(request), failed)
 }
 
-pub fn boxes(
-    count: usize,
-    copies: In<CUDA_MEMCPY3D_BATCH_OP>,
-    flags: u64,
-    stream: StreamArg,
-) -> Result {
-    boxes_with_index(count, copies, Out::NULL, flags, stream)
+pub unsafe fn boxes(copies: List<CUDA_MEMCPY3D_BATCH_OP>, flags: u64, stream: StreamArg) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe { boxes_with_index(copies, Out::NULL, flags, stream) }
 }

@@ -5,35 +5,33 @@ use cuda_types::{
     CUstreamUpdateCaptureDependencies_flags as Flags,
 };
 
-use super::graph::{Nodes, read_dependencies};
+use super::arguments::{List, Out};
+use super::graph::structure::{Nodes, read_dependencies};
 use super::stream_arg::StreamArg;
-use crate::abi::{In, Out};
-use crate::core::capture::{self, Capture};
-use crate::core::graph::{Graph, Node};
-use crate::core::handle::Handle;
-use crate::core::thread;
+use crate::base::handle::{AnyHandle, Handle};
 use crate::error::{Result, known_flags};
+use crate::graph::{Graph, capture};
+use crate::queue;
 
 pub fn begin_global(stream: StreamArg) -> Result {
     begin(stream, Mode::CU_STREAM_CAPTURE_MODE_GLOBAL)
 }
 
 pub fn begin(stream: StreamArg, mode: Mode) -> Result {
-    capture::begin(stream.get()?, mode, None)
+    capture::begin(&*stream.get()?, mode, None)
 }
 
 pub fn begin_in(
     stream: StreamArg,
     graph: Handle<Graph>,
     after: Nodes,
-    data: In<CUgraphEdgeData>,
-    count: usize,
+    data: List<CUgraphEdgeData>,
     mode: Mode,
 ) -> Result {
     capture::begin(
-        stream.get()?,
+        &*stream.get()?,
         mode,
-        Some((graph.get()?, read_dependencies(after, data, count)?)),
+        Some((graph.get()?, read_dependencies(after, data)?)),
     )
 }
 
@@ -44,7 +42,7 @@ pub fn end(stream: StreamArg, graph: Out<Handle<Graph>>) -> Result {
 }
 
 pub fn exchange_mode(mode: Out<Mode>) -> Result {
-    mode.set(thread::exchange_capture_mode(
+    mode.set(queue::capture::exchange_mode(
         mode.as_input().read("the mode")?,
     ))
 }
@@ -62,7 +60,7 @@ pub fn information(
     status: Out<Status>,
     id: Out<u64>,
     graph: Out<Handle<Graph>>,
-    ends: Out<*const Handle<Node>>,
+    ends: Out<*const AnyHandle>,
     count: Out<usize>,
 ) -> Result {
     information_with_data(stream, status, id, graph, ends, Out::NULL, count)
@@ -74,7 +72,7 @@ pub fn information_with_data(
     status: Out<Status>,
     id: Out<u64>,
     graph: Out<Handle<Graph>>,
-    ends: Out<*const Handle<Node>>,
+    ends: Out<*const AnyHandle>,
     data: Out<*const CUgraphEdgeData>,
     count: Out<usize>,
 ) -> Result {
@@ -84,32 +82,35 @@ pub fn information_with_data(
         INVALID_VALUE,
         "edge data is asked for without its nodes"
     );
-    let found = capture::inspect(&stream, |capture: &Capture, own| {
-        id.set_if_wanted(capture.id);
-        if capture.is_invalid {
-            return Status::CU_STREAM_CAPTURE_STATUS_INVALIDATED;
-        }
-        graph.set_if_wanted(capture.graph.handle);
-        ends.set_if_wanted(own.nodes.as_ptr());
-        data.set_if_wanted(own.data.as_ptr());
-        count.set_if_wanted(own.nodes.len());
-        Status::CU_STREAM_CAPTURE_STATUS_ACTIVE
-    })?;
-    status.set(found.unwrap_or(Status::CU_STREAM_CAPTURE_STATUS_NONE))
+    let Some(capture) = stream.inspect_capture()? else {
+        return status.set(Status::CU_STREAM_CAPTURE_STATUS_NONE);
+    };
+    id.set_if_wanted(capture.id);
+    if capture.is_invalid() {
+        return status.set(Status::CU_STREAM_CAPTURE_STATUS_INVALIDATED);
+    }
+    let shown = capture::with_graph(&capture, &stream, |own, frontier| {
+        graph.set_if_wanted(own.handle);
+        ends.set_if_wanted(frontier.nodes().as_ptr());
+        data.set_if_wanted(frontier.data().as_ptr());
+        count.set_if_wanted(frontier.nodes().len());
+        Ok(Status::CU_STREAM_CAPTURE_STATUS_ACTIVE)
+    });
+    // Another thread may have ended it meanwhile.
+    status.set(shown.unwrap_or(Status::CU_STREAM_CAPTURE_STATUS_NONE))
 }
 
-pub fn update_ends(stream: StreamArg, nodes: Nodes, count: usize, flags: u32) -> Result {
-    update_ends_with_data(stream, nodes, In::NULL, count, flags)
+pub fn update_ends(stream: StreamArg, nodes: Nodes, flags: u32) -> Result {
+    update_ends_with_data(stream, nodes, List::NULL, flags)
 }
 
 pub fn update_ends_with_data(
     stream: StreamArg,
     nodes: Nodes,
-    data: In<CUgraphEdgeData>,
-    count: usize,
+    data: List<CUgraphEdgeData>,
     flags: u32,
 ) -> Result {
     let stream = stream.get()?;
     known_flags(flags, Flags::CU_STREAM_SET_CAPTURE_DEPENDENCIES.0)?;
-    capture::update_ends(&stream, &read_dependencies(nodes, data, count)?, flags != 0)
+    capture::update_frontier(&stream, &read_dependencies(nodes, data)?, flags != 0)
 }

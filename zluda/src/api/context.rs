@@ -5,15 +5,16 @@ use std::ffi::c_void;
 use cuda_types::{CUctx_flags, CUctxCreateParams, CUdevice, CUfunc_cache, CUlimit, CUsharedconfig};
 use kernels::Mailbox;
 
-use crate::abi::{In, Out};
-use crate::core::context::Context;
-use crate::core::device::Device;
-use crate::core::event::Event;
-use crate::core::handle::Handle;
-use crate::core::memory::pool;
-use crate::core::stream::{GREATEST_PRIORITY, LEAST_PRIORITY};
-use crate::core::{capture, thread};
+use super::arguments::{In, Out};
+use crate::base::handle::Handle;
+use crate::base::launch_attributes::{GREATEST_PRIORITY, LEAST_PRIORITY};
+use crate::device::Device;
 use crate::error::{Report, Result, known_flags};
+use crate::lifecycle::{self, primary};
+use crate::queue::context::Context;
+use crate::queue::event::Event;
+use crate::queue::{capture, current};
+use crate::resources::housekeeping;
 
 type ContextHandle = Handle<Context>;
 
@@ -34,8 +35,8 @@ pub fn check_flags(flags: u32) -> Result {
 pub fn create(context: Out<ContextHandle>, flags: u32, device: CUdevice) -> Result {
     let (context, device) = (context.required()?, Device::get(device)?);
     check_flags(flags)?;
-    let handle = Handle::create(None, |handle| Context::new(handle, device, flags))?.handle;
-    thread::push_context(handle);
+    let handle = lifecycle::context::create(device, flags)?;
+    current::push(handle);
     context.set(handle)
 }
 
@@ -83,34 +84,27 @@ pub fn create_with(
 
 pub fn destroy(handle: ContextHandle) -> Result {
     ensure!(!handle.is_null(), INVALID_VALUE, "the context is null");
-    let context = handle.get()?;
-    ensure!(
-        !context.is_primary(),
-        INVALID_CONTEXT,
-        "a primary context is released, not destroyed"
-    );
-    context.announce_end();
-    context.destroy(|| drop(handle.remove()))?;
-    if thread::current_context() == Some(handle) {
-        thread::pop_context();
+    lifecycle::context::destroy(handle)?;
+    if current::top() == Some(handle) {
+        current::pop();
     }
     Ok(())
 }
 
 /// A primary context may be made current before it is retained, as NVIDIA's runtime does.
 fn device_of(handle: ContextHandle) -> Result<&'static Device> {
-    Device::with_primary(handle).map_or_else(|| Ok(handle.get()?.device), Ok)
+    primary::device_with(handle).map_or_else(|| Ok(handle.get()?.device), Ok)
 }
 
 pub fn push(context: ContextHandle) -> Result {
     ensure!(!context.is_null(), INVALID_VALUE, "the context is null");
     device_of(context)?;
-    thread::push_context(context);
+    current::push(context);
     Ok(())
 }
 
 pub fn pop(popped: Out<ContextHandle>) -> Result {
-    let context = thread::pop_context();
+    let context = current::pop();
     popped.set_if_wanted(context.unwrap_or(Handle::NULL));
     ensure!(
         context.is_some(),
@@ -124,15 +118,15 @@ pub fn set_current(context: ContextHandle) -> Result {
     if !context.is_null() {
         device_of(context)?;
     }
-    thread::pop_context();
+    current::pop();
     if !context.is_null() {
-        thread::push_context(context);
+        current::push(context);
     }
     Ok(())
 }
 
 pub fn current(context: Out<ContextHandle>) -> Result {
-    context.set(thread::current_context().unwrap_or(Handle::NULL))
+    context.set(current::top().unwrap_or(Handle::NULL))
 }
 
 pub fn current_device(device: Out<CUdevice>) -> Result {
@@ -142,7 +136,7 @@ pub fn current_device(device: Out<CUdevice>) -> Result {
 pub fn device(device: Out<CUdevice>, context: ContextHandle) -> Result {
     let given = Some(context).filter(|context| !context.is_null());
     // NVIDIA's runtime asks this to learn whether there is a context.
-    let context = given.or_else(thread::current_context).ok_or_else(|| {
+    let context = given.or_else(current::top).ok_or_else(|| {
         error!(INVALID_CONTEXT, "this thread has no current context").reported(Report::Never)
     })?;
     device.required()?.set(device_of(context)?.ordinal())
@@ -156,7 +150,7 @@ pub fn synchronize(context: ContextHandle) -> Result {
     let context = Context::given_or_current(context)?;
     capture::forbid_in_context(context.id)?;
     context.synchronize()?;
-    pool::after_wait(None);
+    housekeeping::after_wait(None);
     Ok(())
 }
 
@@ -168,15 +162,13 @@ pub fn record_event(context: ContextHandle, event: Handle<Event>) -> Result {
         "the event belongs to another context"
     );
     capture::forbid_in_context(context.id)?;
-    context.streams.record(&context, &event)
+    context.record(&event)
 }
 
 pub fn wait_for_event(context: ContextHandle, event: Handle<Event>) -> Result {
     let (context, event) = (context.get()?, event.get()?);
     capture::forbid_in_context(context.id)?;
-    event
-        .point()?
-        .map_or(Ok(()), |point| context.streams.hold_for(point))
+    context.hold_for(&event)
 }
 
 pub fn attach(attached: Out<ContextHandle>, flags: u32) -> Result {
@@ -190,7 +182,7 @@ pub fn attach(attached: Out<ContextHandle>, flags: u32) -> Result {
 pub fn detach(handle: ContextHandle) -> Result {
     let context = handle.get()?;
     ensure!(
-        thread::current_context() == Some(handle),
+        current::top() == Some(handle),
         INVALID_CONTEXT,
         "the context is not this thread's"
     );
@@ -214,7 +206,7 @@ pub fn check_current() -> Result {
 pub fn flags(flags: Out<u32>) -> Result {
     let context = Context::current()?;
     // A primary context always maps host memory.
-    let implied = if context.is_primary() {
+    let implied = if context.is_primary {
         CUctx_flags::CU_CTX_MAP_HOST.0
     } else {
         0
@@ -356,16 +348,16 @@ pub fn enable_peer_access(peer: ContextHandle, flags: u32) -> Result {
         from.can_reach(to)?,
         PEER_ACCESS_UNSUPPORTED,
         "device {} is no peer of device {}",
-        to.0,
-        from.0
+        to.ordinal(),
+        from.ordinal()
     );
+    from.reach(to)?;
     let mut settings = context.settings.lock();
     ensure!(
         !settings.peers.contains(&peer.id),
         PEER_ACCESS_ALREADY_ENABLED,
         "that context is a peer already"
     );
-    from.reach(to)?;
     settings.peers.push(peer.id);
     Ok(())
 }

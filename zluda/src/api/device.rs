@@ -8,39 +8,35 @@ use cuda_types::{
     CUdevprop, CUuuid,
 };
 
+use super::arguments::{Buffer, List, Out, Text};
 use super::context::check_flags;
-use crate::abi::{In, Out, Text};
-use crate::core::attributes;
-use crate::core::context::Context;
-use crate::core::device::Device;
-use crate::core::driver;
-use crate::core::handle::{Handle, Object};
+use crate::base::handle::{Handle, object};
+use crate::device::{self, Device, attributes};
 use crate::error::Result;
+use crate::lifecycle::primary;
+use crate::queue::context::Context;
 
 pub fn count(count: Out<i32>) -> Result {
-    count.set(driver::get()?.devices.len() as i32)
+    count.set(device::all().len() as i32)
 }
 
 pub fn get(device: Out<CUdevice>, ordinal: i32) -> Result {
     device.required()?.set(Device::get(ordinal)?.ordinal())
 }
 
-pub fn name(name: Out<u8>, capacity: i32, device: CUdevice) -> Result {
-    name.required()?;
-    name.set_text(
-        text_capacity(capacity)?,
-        Device::get(device)?.name.as_bytes(),
-    )
-    .map(drop)
+pub fn name(name: Buffer<u8>, device: CUdevice) -> Result {
+    check_room(name.required()?)?;
+    name.set_text(Device::get(device)?.name.as_bytes())
+        .map(drop)
 }
 
-fn text_capacity(capacity: i32) -> Result<usize> {
+fn check_room(text: Buffer<u8>) -> Result {
     ensure!(
-        capacity > 0,
+        text.capacity() > 0,
         INVALID_VALUE,
-        "a buffer of {capacity} bytes holds no text"
+        "the buffer has no room for text"
     );
-    Ok(capacity as usize)
+    Ok(())
 }
 
 pub fn uuid(uuid: Out<CUuuid>, device: CUdevice) -> Result {
@@ -64,7 +60,7 @@ pub fn attribute(value: Out<i32>, attribute: CUdevice_attribute, device: CUdevic
 
 pub fn compute_capability(major: Out<i32>, minor: Out<i32>, device: CUdevice) -> Result {
     let (major, minor) = (major.required()?, minor.required()?);
-    let capability = Device::get(device)?.compute_capability();
+    let capability = Device::get(device)?.traits.compute_capability;
     major.set(capability[0]).and(minor.set(capability[1]))
 }
 
@@ -102,15 +98,17 @@ fn pci_address(device: &Device) -> [i32; 3] {
     [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID]
 }
 
-pub fn pci_bus_id(text: Out<u8>, capacity: i32, device: CUdevice) -> Result {
+pub fn pci_bus_id(text: Buffer<u8>, device: CUdevice) -> Result {
     text.required()?;
     let [domain, bus, slot] = pci_address(Device::get(device)?);
     let id = format!("{domain:04X}:{bus:02X}:{slot:02X}.0");
-    let written = text.set_text(text_capacity(capacity)?, id.as_bytes())?;
+    check_room(text)?;
+    let written = text.set_text(id.as_bytes())?;
     ensure!(
         written == id.len(),
         INVALID_VALUE,
-        "{id} does not fit in {capacity} bytes"
+        "{id} does not fit in {} bytes",
+        text.capacity()
     );
     Ok(())
 }
@@ -123,7 +121,7 @@ pub fn by_pci_bus_id(device: Out<CUdevice>, id: Text) -> Result {
             "{id:?} is not [domain:]bus:device[.function]"
         );
     };
-    let mut devices = driver::get()?.devices.iter();
+    let mut devices = device::all().iter();
     let found = devices.find(|device| pci_address(device) == address);
     device.set(
         found
@@ -186,13 +184,16 @@ pub fn peer_attribute(
 
 /// HIP does not say which atomics a link carries, so none is promised.
 pub fn host_atomics(
-    capabilities: Out<u32>,
-    operations: In<CUatomicOperation>,
-    count: u32,
+    capabilities: Buffer<u32>,
+    operations: List<CUatomicOperation>,
     device: CUdevice,
 ) -> Result {
-    ensure!(count > 0, INVALID_VALUE, "no operation is asked about");
-    let operations = operations.slice(count as usize, "operations")?;
+    ensure!(
+        operations.count() > 0,
+        INVALID_VALUE,
+        "no operation is asked about"
+    );
+    let operations = operations.read("operations")?;
     Device::get(device)?;
     if let Some(unknown) = operations
         .iter()
@@ -200,15 +201,12 @@ pub fn host_atomics(
     {
         bail!(INVALID_VALUE, "there is no atomic operation {}", unknown.0);
     }
-    capabilities
-        .fill(operations.len(), std::iter::repeat(0))
-        .map(drop)
+    capabilities.fill(std::iter::repeat(0))
 }
 
 pub fn peer_atomics(
-    capabilities: Out<u32>,
-    operations: In<CUatomicOperation>,
-    count: u32,
+    capabilities: Buffer<u32>,
+    operations: List<CUatomicOperation>,
     device: CUdevice,
     peer: CUdevice,
 ) -> Result {
@@ -219,16 +217,13 @@ pub fn peer_atomics(
         INVALID_DEVICE,
         "device {device} is not its own peer"
     );
-    host_atomics(capabilities, operations, count, device)
+    host_atomics(capabilities, operations, device)
 }
 
 /// A callback for a budget of device memory being exceeded. HIP has no such budget.
 pub struct Notification(CUdevice);
 
-impl Object for Notification {
-    const NAME: &'static str = "notification";
-    const INVALID: cuda_types::CUresult = cuda_types::CUresult::CUDA_ERROR_INVALID_VALUE;
-}
+object!(Notification, "notification", INVALID_VALUE);
 
 pub fn register_notification(
     device: CUdevice,
@@ -254,27 +249,26 @@ pub fn unregister_notification(device: CUdevice, handle: Handle<Notification>) -
 pub fn retain_primary(context: Out<Handle<Context>>, device: CUdevice) -> Result {
     context
         .required()?
-        .set(Device::get(device)?.retain_primary())
+        .set(primary::retain(Device::get(device)?)?)
 }
 
 pub fn release_primary(device: CUdevice) -> Result {
-    Device::get(device)?.release_primary()
+    primary::release(Device::get(device)?)
 }
 
 pub fn reset_primary(device: CUdevice) -> Result {
-    Device::get(device)?.reset_primary()
+    primary::reset(Device::get(device)?)
 }
 
 pub fn set_primary_flags(device: CUdevice, flags: u32) -> Result {
     let device = Device::get(device)?;
     check_flags(flags)?;
-    device.set_primary_flags(flags);
-    Ok(())
+    primary::set_flags(device, flags)
 }
 
 /// Before CUDA 11 the flags could not change while the context was active.
 pub fn set_inactive_primary_flags(device: CUdevice, flags: u32) -> Result {
-    let (_, active) = Device::get(device)?.primary_state();
+    let (_, active) = primary::state(Device::get(device)?)?;
     ensure!(
         !active,
         PRIMARY_CONTEXT_ACTIVE,
@@ -285,6 +279,6 @@ pub fn set_inactive_primary_flags(device: CUdevice, flags: u32) -> Result {
 
 pub fn primary_state(device: CUdevice, flags: Out<u32>, active: Out<i32>) -> Result {
     let (flags, active) = (flags.required()?, active.required()?);
-    let state = Device::get(device)?.primary_state();
+    let state = primary::state(Device::get(device)?)?;
     flags.set(state.0).and(active.set(state.1.into()))
 }

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use cuda_types::{CUevent_flags, CUevent_record_flags};
 
+use super::arguments::Out;
 use super::stream_arg::StreamArg;
-use crate::abi::Out;
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::event::Event;
-use crate::core::graph::Operation;
-use crate::core::handle::Handle;
-use crate::core::memory::pool;
-use crate::error::{Error, Result, known_flags};
+use crate::base::handle::{Borrowed, Handle};
+use crate::error::{NOT_READY, Result, known_flags};
+use crate::graph::{Operation, submit};
+use crate::queue::capture;
+use crate::queue::context::Context;
+use crate::queue::event::Event;
+use crate::resources::housekeeping;
 
 pub fn create(event: Out<Handle<Event>>, flags: u32) -> Result {
     let (context, event) = (Context::current()?, event.required()?);
@@ -25,8 +25,7 @@ pub fn create(event: Out<Handle<Event>>, flags: u32) -> Result {
         INVALID_VALUE,
         "CU_EVENT_INTERPROCESS needs CU_EVENT_DISABLE_TIMING"
     );
-    let created = Event::new(context.clone(), flags & untimed == 0, flags & blocking != 0);
-    event.set(Handle::new(context.as_owner(), Arc::new(created))?)
+    event.set(Event::create(&context.state, flags & untimed == 0, flags & blocking != 0)?.handle)
 }
 
 pub fn destroy(event: Handle<Event>) -> Result {
@@ -39,30 +38,28 @@ pub fn record(event: Handle<Event>, stream: StreamArg) -> Result {
 
 #[inline]
 pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
-    let (stream, event) = (stream.borrow()?, handle.borrow()?);
+    let (stream, event) = (stream.get()?, handle.borrow()?);
     known_flags(flags, CUevent_record_flags::CU_EVENT_RECORD_EXTERNAL.0)?;
     ensure!(
         Arc::ptr_eq(&event.context, &stream.context),
         INVALID_HANDLE,
         "the event and the stream belong to different contexts"
     );
-    match (flags, capture::is_on(&stream)) {
-        (0, false) => event.record(&stream),
-        (0, true) => capture::record(&stream, &event),
-        (_, true) => capture::add(&stream, Operation::Record(handle, event.clone())),
-        (_, false) => bail!(
-            ILLEGAL_STATE,
-            "CU_EVENT_RECORD_EXTERNAL needs a stream that is being captured"
-        ),
-    }
+    submit(
+        &stream,
+        Operation::Record {
+            event: &event,
+            is_external: flags != 0,
+        },
+    )
 }
 
 /// An event about which the host may ask now.
-fn observable(event: Handle<Event>) -> Result<Arc<Event>> {
-    let event = event.get()?;
-    if capture::any() {
+fn observable(event: Handle<Event>) -> Result<Borrowed<Event>> {
+    let event = event.borrow()?;
+    if capture::any_active() {
         event.point()?;
-        capture::unsafe_call()?;
+        capture::forbid_by_mode()?;
     }
     Ok(event)
 }
@@ -71,13 +68,13 @@ pub fn query(event: Handle<Event>) -> Result {
     if observable(event)?.is_complete()? {
         Ok(())
     } else {
-        Err(Error::NOT_READY)
+        Err(NOT_READY)
     }
 }
 
 pub fn synchronize(event: Handle<Event>) -> Result {
     observable(event)?.synchronize()?;
-    pool::after_wait(None);
+    housekeeping::after_wait(None);
     Ok(())
 }
 

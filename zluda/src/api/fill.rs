@@ -1,22 +1,22 @@
 //! Memsets.
 
 use super::stream_arg::Ordered;
-use crate::core::capture;
-use crate::core::fill::Request;
-use crate::core::graph::Operation;
 use crate::error::Result;
+use crate::graph::{Operation, submit};
 use crate::hip::Pattern;
+use crate::resources::fill::{Description, Request};
 
-pub fn line(
+pub unsafe fn line(
     address: usize,
     value: impl Into<Pattern>,
     count: usize,
     order: impl Ordered,
 ) -> Result {
-    plane(address, 0, value, count, 1, order)
+    // SAFETY: the caller's promise.
+    unsafe { plane(address, 0, value, count, 1, order) }
 }
 
-pub fn plane<O: Ordered>(
+pub unsafe fn plane<O: Ordered>(
     address: usize,
     pitch: usize,
     value: impl Into<Pattern>,
@@ -25,33 +25,23 @@ pub fn plane<O: Ordered>(
     order: O,
 ) -> Result {
     let stream = order.stream()?;
-    let request = Request {
+    let description = Description {
         address,
         pitch,
         pattern: value.into(),
         width,
         height,
     };
-    if request.is_empty() {
+    if description.is_empty() {
         return Ok(());
     }
-    let fill = request.check()?;
-    if !O::SYNCHRONOUS && capture::is_on(&stream) {
-        return capture::add(&stream, Operation::Fill(request, stream.context.clone()));
-    }
-    let waits = O::SYNCHRONOUS && fill.target.synchronous_call_waits();
-    stream.in_order(|queue| fill.run(stream.context.device, queue))?;
-    if waits { stream.synchronize() } else { Ok(()) }
+    // SAFETY: the caller's promise.
+    let request = &unsafe { Request::new(description) };
+    submit(
+        &stream,
+        Operation::Fill {
+            request,
+            is_synchronous: O::SYNCHRONOUS,
+        },
+    )
 }
-
-macro_rules! patterns {
-    ($($type:ty => $variant:ident),*) => {$(
-        impl From<$type> for Pattern {
-            fn from(value: $type) -> Self {
-                Self::$variant(value)
-            }
-        }
-    )*};
-}
-
-patterns!(u8 => Byte, u16 => Half, u32 => Word);

@@ -1,35 +1,60 @@
 //! A kernel's attributes, parameters and occupancy.
 
 use std::ffi::c_char;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use cuda_types::{
     CUfunc_cache, CUfunction_attribute as Attribute, CUfunctionLoadingState, CUsharedconfig,
 };
 
+use super::arguments::Out;
 use super::context::{check_cache_preference, check_shared_banks};
-use crate::abi::Out;
-use crate::core::attributes::WARP_SIZE;
-use crate::core::context::Context;
-use crate::core::handle::Handle;
-use crate::core::launch::Function;
-use crate::core::library::{Kernel, Setting};
-use crate::core::module::Module;
+use crate::base::handle::{Borrowed, Handle};
+use crate::code::function::Function;
+use crate::code::library::{Kernel, Setting};
+use crate::code::module::Module;
+use crate::device::limits::WARP_SIZE;
 use crate::error::{Result, known_flags};
+use crate::queue::context::Context;
+use crate::queue::state::ContextState;
 
 /// Where a function is wanted, a library's kernel will do: it means its function in `context`.
-#[inline]
-pub fn resolve(
-    handle: Handle<Function>,
-    context: impl FnOnce() -> Result<Arc<Context>>,
-) -> Result<Arc<Function>> {
-    match handle.find() {
+#[inline(always)]
+pub fn resolve_in(handle: Handle<Function>, context: &ContextState) -> Result<Borrowed<Function>> {
+    match handle.look_up() {
         Some(function) => Ok(function),
-        None => match handle.cast::<Kernel>().find() {
-            Some(kernel) => kernel.function(&context()?),
-            None => handle.get(),
+        None => match handle.cast::<Kernel>().look_up() {
+            Some(kernel) => kernel.function(context),
+            None => handle.borrow(),
         },
+    }
+}
+
+/// The same in the current context, which only a library's kernel needs.
+fn resolve(handle: Handle<Function>) -> Result<Borrowed<Function>> {
+    match handle.cast::<Kernel>().look_up() {
+        Some(kernel) => kernel.function(&Context::current()?.state),
+        None => handle.borrow(),
+    }
+}
+
+/// The trace shows each with its kernel's name. A launch takes either kind of handle.
+impl Handle<Function> {
+    pub fn in_words(self) -> Option<String> {
+        let name = match self.look_up() {
+            Some(function) => function.name().to_owned(),
+            None => {
+                let kernel = self.cast::<Kernel>().look_up()?;
+                kernel.library.program.kernel_names[kernel.index].clone()
+            }
+        };
+        Some(format!("{self:?} {}", name.to_string_lossy()))
+    }
+}
+
+impl Handle<Kernel> {
+    pub fn in_words(self) -> Option<String> {
+        self.cast::<Function>().in_words()
     }
 }
 
@@ -49,7 +74,7 @@ pub fn attribute_of(function: &Function, attribute: Attribute) -> Result<i32> {
         Attribute::CU_FUNC_ATTRIBUTE_NUM_REGS => function.load()?.registers()?,
         Attribute::CU_FUNC_ATTRIBUTE_PTX_VERSION => interface.target as i32,
         Attribute::CU_FUNC_ATTRIBUTE_BINARY_VERSION => {
-            let [major, minor] = function.context.device.compute_capability();
+            let [major, minor] = function.context.device.traits.compute_capability;
             major * 10 + minor
         }
         Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => {
@@ -81,26 +106,25 @@ pub fn setting(attribute: Attribute, value: i32) -> Result<Setting> {
 }
 
 pub fn attribute(value: Out<i32>, attribute: Attribute, function: Handle<Function>) -> Result {
-    value.required()?.set(attribute_of(
-        &*resolve(function, Context::current)?,
-        attribute,
-    )?)
+    value
+        .required()?
+        .set(attribute_of(&*resolve(function)?, attribute)?)
 }
 
 pub fn set_attribute(function: Handle<Function>, attribute: Attribute, value: i32) -> Result {
-    let function = resolve(function, Context::current)?;
+    let function = resolve(function)?;
     setting(attribute, value)?.apply(&function)
 }
 
 /// A Radeon's caches and shared memory are separate, so the preference changes nothing.
 pub fn set_cache_preference(function: Handle<Function>, preference: CUfunc_cache) -> Result {
-    resolve(function, Context::current)?;
+    resolve(function)?;
     check_cache_preference(preference)
 }
 
 /// CUDA defines this as having no effect where the size is fixed.
 pub fn set_shared_banks(function: Handle<Function>, banks: CUsharedconfig) -> Result {
-    resolve(function, Context::current)?;
+    resolve(function)?;
     check_shared_banks(banks)
 }
 
@@ -109,7 +133,7 @@ pub fn name(name: Out<*const c_char>, function: Handle<Function>) -> Result {
 }
 
 pub fn module(module: Out<Handle<Module>>, function: Handle<Function>) -> Result {
-    module.required()?.set(function.get()?.module()?.handle)
+    module.required()?.set(function.get()?.module.cast())
 }
 
 pub fn parameter(
@@ -152,7 +176,7 @@ pub fn load(function: Handle<Function>) -> Result {
 }
 
 /// The dynamic shared memory that a block of so many threads needs.
-pub type SharedBytesOf = Option<unsafe extern "C" fn(i32) -> usize>;
+pub type SharedBytesOf = Option<extern "C" fn(i32) -> usize>;
 
 /// The one occupancy flag is about a cache mode that Radeons do not have.
 const OCCUPANCY_FLAGS: u32 = 1;
@@ -185,7 +209,7 @@ pub fn active_blocks_with(
     shared_bytes: usize,
     flags: u32,
 ) -> Result {
-    let (blocks, function) = (blocks.required()?, resolve(function, Context::current)?);
+    let (blocks, function) = (blocks.required()?, resolve(function)?);
     known_flags(flags, OCCUPANCY_FLAGS)?;
     ensure!(
         threads > 0,
@@ -225,7 +249,7 @@ pub fn best_block_size_with(
     flags: u32,
 ) -> Result {
     let (grid, threads) = (grid.required()?, threads.required()?);
-    let function = resolve(function, Context::current)?;
+    let function = resolve(function)?;
     known_flags(flags, OCCUPANCY_FLAGS)?;
     ensure!(
         most_threads >= 0,
@@ -241,9 +265,7 @@ pub fn best_block_size_with(
     let (mut best_size, mut best_blocks) = (0, 0);
     for warps in (1..=(limit + WARP_SIZE - 1) / WARP_SIZE).rev() {
         let size = limit.min(warps * WARP_SIZE);
-        // SAFETY: the program gave this function for just this.
-        let shared_bytes =
-            shared_bytes_of.map_or(shared_bytes, |bytes_of| unsafe { bytes_of(size) });
+        let shared_bytes = shared_bytes_of.map_or(shared_bytes, |bytes_of| bytes_of(size));
         let blocks = resident_blocks(&function, size, shared_bytes)?;
         if size * blocks > best_size * best_blocks {
             (best_size, best_blocks) = (size, blocks);
@@ -260,7 +282,7 @@ pub fn available_shared_bytes(
     blocks: i32,
     threads: i32,
 ) -> Result {
-    let (bytes, function) = (bytes.required()?, resolve(function, Context::current)?);
+    let (bytes, function) = (bytes.required()?, resolve(function)?);
     ensure!(
         blocks > 0 && threads > 0 && resident_blocks(&function, threads, 0)? >= blocks,
         INVALID_VALUE,

@@ -5,29 +5,33 @@ use std::time::Instant;
 
 use cuda_types::CUjit_option;
 
-use crate::abi::{In, Out};
+use super::arguments::{Buffer, List, Out};
 use crate::error::Result;
 
 #[derive(Clone, Copy)]
-pub struct JitOptions {
-    options: In<CUjit_option>,
-    values: Out<usize>,
-    count: usize,
+pub struct JitOptions<'call> {
+    options: &'call [CUjit_option],
+    values: Buffer<'call, usize>,
 }
 
-impl JitOptions {
-    pub fn new(count: u32, options: In<CUjit_option>, values: Out<usize>) -> Result<Self> {
-        let count = count as usize;
-        values.as_input().slice(count, "option values")?;
-        for option in options.slice(count, "options")? {
+impl<'call> JitOptions<'call> {
+    /// # Safety
+    /// Each value is what its option says: that of a log is a buffer of the size given.
+    pub unsafe fn new(
+        options: List<'call, CUjit_option>,
+        values: Buffer<'call, usize>,
+    ) -> Result<Self> {
+        ensure!(
+            values.capacity() == 0 || !values.is_null(),
+            INVALID_VALUE,
+            "the pointer to option values is null"
+        );
+        let options = options.read("options")?;
+        for option in options {
             let known = option.0 < CUjit_option::CU_JIT_NUM_OPTIONS.0;
             ensure!(known, INVALID_VALUE, "there is no JIT option {}", option.0);
         }
-        Ok(Self {
-            options,
-            values,
-            count,
-        })
+        Ok(Self { options, values })
     }
 
     /// Runs `load`, and reports on it where the options ask.
@@ -46,18 +50,15 @@ impl JitOptions {
             "",
         );
         if let Some(time) = self.value_of(CUjit_option::CU_JIT_WALL_TIME) {
-            time.cast()
-                .set_if_wanted(start.elapsed().as_secs_f32() * 1000.0);
+            // SAFETY: the value is wider than a float.
+            unsafe { time.cast() }.set_if_wanted(start.elapsed().as_secs_f32() * 1000.0);
         }
         result
     }
 
-    fn value_of(self, wanted: CUjit_option) -> Option<Out<usize>> {
-        let options = self.options.slice(self.count, "options").ok()?;
-        Some(
-            self.values
-                .element(options.iter().rposition(|&option| option == wanted)?),
-        )
+    fn value_of(self, wanted: CUjit_option) -> Option<Out<'call, usize>> {
+        let index = self.options.iter().rposition(|&option| option == wanted)?;
+        Some(self.values.element(index))
     }
 
     /// The size is replaced by the length written.
@@ -65,8 +66,9 @@ impl JitOptions {
         let (buffer, size) = (self.value_of(buffer)?, self.value_of(size)?);
         // The size is an unsigned int in a pointer's place, so the upper half may hold anything.
         let capacity = size.as_input().read_if_given()? as u32;
-        let buffer = buffer.cast::<Out<u8>>().as_input().read_if_given()?;
-        size.set(buffer.set_text(capacity as usize, text.as_bytes()).ok()?)
-            .ok()
+        let address = buffer.as_input().read_if_given()?;
+        // SAFETY: promised to `new`.
+        let buffer = unsafe { Out::from_raw(address as *mut u8).with_length(capacity) };
+        size.set(buffer.set_text(text.as_bytes()).ok()?).ok()
     }
 }

@@ -1,68 +1,71 @@
 //! Kernel launches.
 
-use std::sync::Arc;
-
-use cuda_macros::DefaultStream;
 use cuda_types::*;
+use edge::DefaultStream;
 
-use super::function::resolve;
-use super::hints;
+use super::arguments::In;
+use super::function::resolve_in;
 use super::stream_arg::StreamArg;
-use crate::abi::In;
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::graph::{KernelCall, Operation};
-use crate::core::handle::Handle;
-use crate::core::hints::Holder;
-use crate::core::launch::{Function, Launch, Parameters};
-use crate::core::stream::Stream;
+use crate::base::handle::Handle;
+use crate::code::function::Function;
+use crate::code::launch::{Launch, Parameters};
 use crate::error::Result;
+use crate::graph::{Operation, submit};
 use crate::hip::Shape;
+use crate::queue::stream::Stream;
 
 /// A kernel's arguments in one of CUDA's two forms: a pointer to each, or a list of keys and
 /// values that names one buffer.
 #[derive(Clone, Copy)]
-pub struct Arguments {
-    pub each: In<In<u8>>,
-    pub extra: In<usize>,
+pub struct Arguments<'call> {
+    pub each: In<'call, In<'call, u8>>,
+    pub extra: In<'call, usize>,
 }
 
-impl Arguments {
+impl Arguments<'_> {
+    /// # Safety
+    /// They are that kernel's.
     #[inline(always)]
-    fn pack(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
+    pub unsafe fn pack(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
         ensure!(
             self.each.is_null() || self.extra.is_null(),
             INVALID_VALUE,
             "both kernelParams and extra are given"
         );
         if !self.extra.is_null() {
-            return self.copy_buffer(kernel, packed);
+            // SAFETY: the caller's promise.
+            return unsafe { self.copy_buffer(kernel, packed) };
         }
         packed.resize(kernel.parameter_bytes, 0);
-        let pointers = self
-            .each
-            .slice(kernel.parameters.len(), "the kernel's arguments")?;
-        for (parameter, pointer) in kernel.parameters.iter().zip(pointers) {
+        // SAFETY: there is a pointer for each parameter.
+        let pointers = unsafe { self.each.with_length(kernel.parameters.len()) };
+        for (parameter, pointer) in kernel
+            .parameters
+            .iter()
+            .zip(pointers.read("the kernel's arguments")?)
+        {
+            // SAFETY: it points at a value of the parameter's size.
+            let value = unsafe { pointer.with_length(parameter.size) };
             packed[parameter.offset..][..parameter.size]
-                .copy_from_slice(pointer.slice(parameter.size, "an argument")?);
+                .copy_from_slice(value.read("an argument")?);
         }
         Ok(())
     }
 
-    fn copy_buffer(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
+    /// # Safety
+    /// As for [`Self::pack`].
+    unsafe fn copy_buffer(self, kernel: &kernels::Kernel, packed: &mut Parameters) -> Result {
         let (mut buffer, mut bytes) = (None, 0);
+        // SAFETY: the list goes on until its last key, and nothing is read past that.
+        let entry = |index| unsafe { self.extra.as_ptr().add(index).read_unaligned() };
         for index in (0..).step_by(2) {
-            match u32::try_from(self.extra.at(index, "extra")?) {
+            match u32::try_from(entry(index)) {
                 Ok(CU_LAUNCH_PARAM_END_AS_INT) => break,
-                Ok(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT) => {
-                    buffer = Some(self.extra.cast::<In<u8>>().at(index + 1, "extra")?)
-                }
+                Ok(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT) => buffer = Some(entry(index + 1)),
                 Ok(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT) => {
-                    bytes = self
-                        .extra
-                        .cast::<In<usize>>()
-                        .at(index + 1, "extra")?
-                        .read("the buffer's size")?;
+                    // SAFETY: this key's value points at a size.
+                    bytes =
+                        unsafe { In::from_raw(entry(index + 1) as _) }.read("the buffer's size")?;
                 }
                 _ => bail!(
                     INVALID_VALUE,
@@ -81,7 +84,9 @@ impl Arguments {
         );
         match buffer {
             Some(buffer) if bytes > 0 => {
-                packed.extend_from_slice(buffer.slice(bytes, "the argument buffer")?);
+                // SAFETY: the list gave this buffer that size.
+                let buffer = unsafe { In::<u8>::from_raw(buffer as _).with_length(bytes) };
+                packed.extend_from_slice(buffer.read("the argument buffer")?);
                 Ok(())
             }
             _ => bail!(
@@ -92,23 +97,9 @@ impl Arguments {
     }
 }
 
-/// Checks a launch. A library's kernel means its function in `context`.
-#[inline(always)]
-pub fn prepare<'a>(
-    context: &Arc<Context>,
-    function: Handle<Function>,
-    shape: Shape,
-    arguments: Arguments,
-    cooperative: bool,
-    parameters: &'a mut Parameters,
-) -> Result<Launch<'a>> {
-    let function = resolve(function, || Ok(context.clone()))?;
-    arguments.pack(function.kernel(), parameters)?;
-    Launch::new(function, shape, parameters, cooperative)
-}
-
+/// A launch that fails its checks spoils a capture, as on NVIDIA.
 #[inline]
-fn launch(
+unsafe fn launch(
     stream: StreamArg,
     function: Handle<Function>,
     shape: Shape,
@@ -116,59 +107,33 @@ fn launch(
     cooperative: bool,
     attributes: &[CUlaunchAttribute],
 ) -> Result {
-    let stream = stream.borrow()?;
-    let mut room = Parameters::new();
-    let launch = prepare(
-        &stream.context,
-        function,
-        shape,
-        arguments,
-        cooperative,
-        &mut room,
-    );
-    submit(&stream, launch, attributes)
+    let (stream, mut room) = (stream.get()?, Parameters::new());
+    let spoil = |error| stream.invalidate_capture(error);
+    let function = resolve_in(function, &stream.context).map_err(spoil)?;
+    // SAFETY: the caller's promise.
+    let launch = unsafe {
+        arguments
+            .pack(function.kernel(), &mut room)
+            .map_err(spoil)?;
+        Launch::new(&function, shape, &mut room, cooperative).map_err(spoil)?
+    };
+    submit_launch(&stream, &launch, attributes)
 }
 
-/// A launch that has failed its checks spoils a capture, as on NVIDIA.
 #[inline(always)]
-pub fn submit(
-    stream: &Arc<Stream>,
-    launch: Result<Launch>,
-    attributes: &[CUlaunchAttribute],
-) -> Result {
-    let launch = match &launch {
-        Ok(launch) if Arc::ptr_eq(&launch.function.context, &stream.context) => launch,
-        Ok(launch) => bail!(
-            INVALID_HANDLE,
-            "{:?} was loaded in another context than the stream's",
-            launch.function.name()
-        ),
-        Err(error) => return Err(capture::invalidate(stream, error.clone())),
-    };
-    if capture::is_on(stream) {
-        return add_to_capture(stream, launch, attributes);
-    }
-    stream.in_order(|queue| launch.run(queue))
-}
-
-#[cold]
-fn add_to_capture(stream: &Stream, launch: &Launch, attributes: &[CUlaunchAttribute]) -> Result {
-    let mut call = KernelCall::new(launch, Handle::NULL)?;
-    let priority = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY;
-    call.hints
-        .set(priority, stream.hints.lock().get(priority))?;
-    for attribute in attributes {
-        // SAFETY: the union is a part of the caller's array, and longer than any value.
-        let value = unsafe { In::from_raw((&raw const attribute.value).cast()) };
-        if let Ok(value) = hints::read(Holder::KernelNode, attribute.id, value) {
-            call.hints.set(attribute.id, value)?;
-        }
-    }
-    capture::add(stream, Operation::Kernel(call))
+pub fn submit_launch(stream: &Stream, launch: &Launch, attributes: &[CUlaunchAttribute]) -> Result {
+    let function = launch.function();
+    ensure!(
+        function.context.id == stream.context.id,
+        INVALID_HANDLE,
+        "{:?} was loaded in another context than the stream's",
+        function.name()
+    );
+    submit(stream, Operation::Kernel(launch, attributes))
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
-pub fn kernel(
+pub unsafe fn kernel<'call>(
     function: Handle<Function>,
     grid_x: u32,
     grid_y: u32,
@@ -178,26 +143,29 @@ pub fn kernel(
     block_z: u32,
     shared_bytes: u32,
     stream: StreamArg,
-    each: In<In<u8>>,
-    extra: In<usize>,
+    each: In<'call, In<'call, u8>>,
+    extra: In<'call, usize>,
 ) -> Result {
     let shape = Shape {
         grid: [grid_x, grid_y, grid_z],
         block: [block_x, block_y, block_z],
         shared_bytes,
     };
-    launch(
-        stream,
-        function,
-        shape,
-        Arguments { each, extra },
-        false,
-        &[],
-    )
+    // SAFETY: the caller's promise.
+    unsafe {
+        launch(
+            stream,
+            function,
+            shape,
+            Arguments { each, extra },
+            false,
+            &[],
+        )
+    }
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
-pub fn cooperative_kernel(
+pub unsafe fn cooperative_kernel(
     function: Handle<Function>,
     grid_x: u32,
     grid_y: u32,
@@ -214,30 +182,33 @@ pub fn cooperative_kernel(
         block: [block_x, block_y, block_z],
         shared_bytes,
     };
-    launch(
-        stream,
-        function,
-        shape,
-        Arguments {
-            each,
-            extra: In::NULL,
-        },
-        true,
-        &[],
-    )
+    // SAFETY: the caller's promise.
+    unsafe {
+        launch(
+            stream,
+            function,
+            shape,
+            Arguments {
+                each,
+                extra: In::NULL,
+            },
+            true,
+            &[],
+        )
+    }
 }
 
-pub fn configured_kernel(
+pub unsafe fn configured_kernel<'call>(
     config: In<CUlaunchConfig>,
     function: Handle<Function>,
-    each: In<In<u8>>,
-    extra: In<usize>,
+    each: In<'call, In<'call, u8>>,
+    extra: In<'call, usize>,
     default: DefaultStream,
 ) -> Result {
     let config = config.read("the configuration")?;
     // SAFETY: the caller put this pointer in the structure, with that count.
     let attributes =
-        unsafe { In::from_raw(config.attrs) }.slice(config.numAttrs as usize, "attributes")?;
+        unsafe { In::from_raw(config.attrs).with_length(config.numAttrs) }.read("attributes")?;
     let mut cooperative = false;
     for attribute in attributes {
         cooperative |= asks_for_cooperation(attribute)?;
@@ -248,14 +219,17 @@ pub fn configured_kernel(
         shared_bytes: config.sharedMemBytes,
     };
     let stream = StreamArg::from_pointer(config.hStream).in_form(default);
-    launch(
-        stream,
-        function,
-        shape,
-        Arguments { each, extra },
-        cooperative,
-        attributes,
-    )
+    // SAFETY: the caller's promise.
+    unsafe {
+        launch(
+            stream,
+            function,
+            shape,
+            Arguments { each, extra },
+            cooperative,
+            attributes,
+        )
+    }
 }
 
 /// Refuses an attribute that would change what the kernel computes. The rest are hints.

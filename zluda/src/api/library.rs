@@ -4,52 +4,33 @@ use std::ffi::c_char;
 use std::sync::Arc;
 
 use cuda_types::{CUdevice, CUfunc_cache, CUfunction_attribute, CUjit_option, CUlibraryOption};
-use kernels::Source;
 
+use super::arguments::{Buffer, In, List, Out, Text};
 use super::context::check_cache_preference;
 use super::function;
 use super::jit::JitOptions;
-use super::module::{describe_variable, read_file};
-use crate::abi::{In, Out, Text};
-use crate::core::context::Context;
-use crate::core::device::Device;
-use crate::core::handle::Handle;
-use crate::core::launch::Function;
-use crate::core::library::{Kernel, Library};
-use crate::core::module::{Module, Program};
+use super::module::{Image, describe_variable};
+use crate::base::handle::Handle;
+use crate::code::function::Function;
+use crate::code::library::{Kernel, Library};
+use crate::code::module::Module;
+use crate::code::program::Program;
+use crate::device::Device;
 use crate::error::Result;
+use crate::lifecycle::primary;
+use crate::queue::context::Context;
 
-/// An image in memory or in a file.
-pub trait Image {
-    fn source(self) -> Result<Source>;
-}
-
-impl Image for In<u8> {
-    fn source(self) -> Result<Source> {
-        self.read_image()
-    }
-}
-
-impl Image for Text {
-    fn source(self) -> Result<Source> {
-        read_file(self)
-    }
-}
-
-#[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
-pub fn load(
+pub unsafe fn load(
     library: Out<Handle<Library>>,
     image: impl Image,
-    jit_options: In<CUjit_option>,
-    jit_values: Out<usize>,
-    jit_count: u32,
-    options: In<CUlibraryOption>,
+    jit_options: List<CUjit_option>,
+    jit_values: Buffer<usize>,
+    options: List<CUlibraryOption>,
     // Neither option needs its value, and cuBLASLt passes none.
     _values: In<usize>,
-    count: u32,
 ) -> Result {
     let library = library.required()?;
-    for option in options.slice(count as usize, "options")? {
+    for option in options.read("options")? {
         let known = option.0 < CUlibraryOption::CU_LIBRARY_NUM_OPTIONS.0;
         ensure!(
             known,
@@ -58,7 +39,8 @@ pub fn load(
             option.0
         );
     }
-    let source = JitOptions::new(jit_count, jit_options, jit_values)?.report(|| image.source())?;
+    // SAFETY: the caller's promise.
+    let source = unsafe { JitOptions::new(jit_options, jit_values) }?.report(|| image.source())?;
     library.set(Library::load(Program::new(source))?)
 }
 
@@ -69,7 +51,7 @@ pub fn unload(library: Handle<Library>) -> Result {
 pub fn module(module: Out<Handle<Module>>, library: Handle<Library>) -> Result {
     module
         .required()?
-        .set(library.get()?.module(&Context::current()?)?.handle)
+        .set(library.get()?.module(&Context::current()?.state)?.handle)
 }
 
 pub fn variable(
@@ -84,7 +66,7 @@ pub fn variable(
         bytes,
         library
             .get()?
-            .module(&Context::current()?)?
+            .module(&Context::current()?.state)?
             .variable(name)?,
     )
 }
@@ -96,7 +78,16 @@ pub fn managed_variable(
     name: Text,
 ) -> Result {
     let name = name.read("the variable's name")?;
-    describe_variable(address, bytes, &*library.get()?.managed_variable(name)?)
+    let (library, current) = (library.get()?, Context::current());
+    let device = current
+        .as_ref()
+        .map_or_else(|_| Device::get(0), |context| Ok(context.device))?;
+    let context = || current.or_else(|_| primary::retain(device)?.get());
+    describe_variable(
+        address,
+        bytes,
+        &*library.managed_variable(name, device, context)?,
+    )
 }
 
 pub fn kernel(kernel: Out<Handle<Kernel>>, library: Handle<Library>, name: Text) -> Result {
@@ -114,18 +105,18 @@ pub fn kernel_count(count: Out<u32>, library: Handle<Library>) -> Result {
         .set(library.get()?.program.kernel_names.len() as u32)
 }
 
-pub fn kernels(kernels: Out<Handle<Kernel>>, capacity: u32, library: Handle<Library>) -> Result {
+pub fn kernels(kernels: Buffer<Handle<Kernel>>, library: Handle<Library>) -> Result {
     kernels.required()?;
     let library = library.get()?;
-    let indices = (0..library.program.kernel_names.len()).take(capacity as usize);
+    let indices = (0..library.program.kernel_names.len()).take(kernels.capacity());
     let handles: Result<Vec<_>> = indices.map(|index| library.kernel(index)).collect();
-    kernels.fill(capacity as usize, handles?).map(drop)
+    kernels.fill(handles?)
 }
 
 pub fn kernel_function(function: Out<Handle<Function>>, kernel: Handle<Kernel>) -> Result {
     function
         .required()?
-        .set(kernel.get()?.function(&Context::current()?)?.handle)
+        .set(kernel.get()?.function(&Context::current()?.state)?.handle)
 }
 
 pub fn kernel_library(library: Out<Handle<Library>>, kernel: Handle<Kernel>) -> Result {
@@ -155,11 +146,10 @@ fn on_device<T>(device: CUdevice, action: impl FnOnce(&Arc<Context>) -> Result<T
     match Context::current() {
         Ok(context) if context.device.gpu == device.gpu => action(&context),
         _ => {
-            let result = device
-                .retain_primary()
+            let result = primary::retain(device)?
                 .get()
                 .and_then(|context| action(&context));
-            device.release_primary().and(result)
+            primary::release(device).and(result)
         }
     }
 }

@@ -1,75 +1,23 @@
-//! Advice for managed memory, and prefetching. HIP hears of both only if it can move pages.
-
-use std::ops::Range;
-use std::sync::Arc;
+//! Advice for managed memory, and prefetching.
 
 use cuda_types::{CUmem_advise as Advise, CUmem_range_attribute as Attribute, *};
 
+use super::arguments::{Buffer, List, Out};
 use super::batch::{batch_stream, spread};
 use super::stream_arg::StreamArg;
-use crate::abi::{In, Out};
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::device::Device;
-use crate::core::memory::advice::Advice;
-use crate::core::memory::{self, Allocation, Location, Residence};
-use crate::core::stream::{Kind, Stream};
+use crate::device::Device;
 use crate::error::{Result, known_flags};
-use crate::hip::{self, Gpu, Hint};
+use crate::graph::{Operation, submit};
+use crate::hip::Hint;
+use crate::memory::Location;
+use crate::memory::advice::Advice;
 use crate::os;
+use crate::queue::context::Context;
+use crate::queue::stream::Kind;
+use crate::resources::managed::ManagedRange;
 
 const CPU: i32 = -1;
 const NOWHERE: i32 = -2;
-
-struct Managed {
-    allocation: Arc<Allocation>,
-    addresses: Range<usize>,
-}
-
-impl Managed {
-    #[track_caller]
-    fn new(address: usize, bytes: usize) -> Result<Self> {
-        let fits =
-            |found: &memory::Found| (1..=found.allocation.bytes - found.offset).contains(&bytes);
-        match memory::find(address).filter(fits) {
-            Some(found) if found.allocation.residence == Residence::Managed => Ok(Self {
-                allocation: found.allocation,
-                addresses: address..address + bytes,
-            }),
-            _ => bail!(
-                INVALID_VALUE,
-                "{bytes} bytes at {address:#x} are no range of one managed allocation"
-            ),
-        }
-    }
-
-    fn can_move(&self) -> bool {
-        self.allocation.device.properties.concurrentManagedAccess != 0
-    }
-
-    fn remember(&self, change: impl Fn(&mut Advice)) {
-        self.allocation
-            .advice
-            .lock()
-            .change(self.addresses.clone(), change);
-    }
-
-    fn prefetch(&self, to: Location, stream: &Arc<Stream>) -> Result {
-        stream.in_order(|queue| match self.can_move() {
-            true => queue.prefetch(self.addresses.start, self.addresses.len(), gpu_at(to)),
-            false => Ok(()),
-        })?;
-        self.remember(|advice| advice.last_prefetch = Some(to));
-        Ok(())
-    }
-}
-
-fn gpu_at(location: Location) -> Option<Gpu> {
-    match location {
-        Location::Device(ordinal) => Some(Gpu(ordinal)),
-        _ => None,
-    }
-}
 
 /// The two ways in which these calls have named a processor.
 pub trait Processor {
@@ -114,7 +62,7 @@ pub fn advise_device(address: usize, bytes: usize, advice: Advise, device: CUdev
 
 pub fn advise(address: usize, bytes: usize, advice: Advise, processor: impl Processor) -> Result {
     Context::current()?;
-    let (range, named) = (Managed::new(address, bytes)?, processor.locate()?);
+    let (range, named) = (ManagedRange::new(address, bytes)?, processor.locate()?);
     // As on NVIDIA, a preference for one node reads back as one for the host.
     let location = if named.is_host() {
         Location::Host
@@ -158,18 +106,14 @@ pub fn advise(address: usize, bytes: usize, advice: Advise, processor: impl Proc
             advice.0
         ),
     };
-    if range.can_move() {
-        hip::advise(address, bytes, hint, gpu_at(location))?;
-    }
-    range.remember(|advice| change(advice, location));
-    Ok(())
+    range.advise(hint, location, |advice| change(advice, location))
 }
 
 fn answer(advice: &Advice, attribute: Attribute, bytes: usize) -> Result<Vec<i32>> {
-    let ordinal = |location: Option<Location>| {
-        location.map_or(NOWHERE, |location| {
-            gpu_at(location).map_or(CPU, |gpu| gpu.0)
-        })
+    let ordinal = |location| match location {
+        None => NOWHERE,
+        Some(Location::Device(ordinal)) => ordinal,
+        Some(_) => CPU,
     };
     let typed = |location| match location {
         None => (CUmemLocationType::CU_MEM_LOCATION_TYPE_INVALID, NOWHERE),
@@ -215,15 +159,16 @@ fn answer(advice: &Advice, attribute: Attribute, bytes: usize) -> Result<Vec<i32
     }])
 }
 
-fn describe(
+/// # Safety
+/// Each value has room for its size.
+unsafe fn describe(
     values: &[Out<i32>],
     sizes: &[usize],
     attributes: &[Attribute],
     address: usize,
     bytes: usize,
 ) -> Result {
-    let range = Managed::new(address, bytes)?;
-    let advice = range.allocation.advice.lock().common(range.addresses);
+    let advice = ManagedRange::new(address, bytes)?.advice();
     values
         .iter()
         .try_for_each(|value| value.required().map(drop))?;
@@ -233,40 +178,47 @@ fn describe(
         .map(|(&attribute, &size)| answer(&advice, attribute, size));
     let answers: Vec<_> = answers.collect::<Result<_>>()?;
     for ((value, size), answer) in values.iter().zip(sizes).zip(answers) {
-        value.fill(
-            size / 4,
-            answer.into_iter().chain(std::iter::repeat(NOWHERE)),
-        )?;
+        // SAFETY: the caller's promise.
+        let value: Buffer<_> = unsafe { value.with_length(size / 4) };
+        value.fill(answer.into_iter().chain(std::iter::repeat(NOWHERE)))?;
     }
     Ok(())
 }
 
-pub fn attribute(
+pub unsafe fn attribute(
     value: Out<i32>,
     size: usize,
     attribute: Attribute,
     address: usize,
     bytes: usize,
 ) -> Result {
-    describe(&[value], &[size], &[attribute], address, bytes)
+    // SAFETY: the caller's promise.
+    unsafe { describe(&[value], &[size], &[attribute], address, bytes) }
 }
 
-pub fn attributes(
-    values: In<Out<i32>>,
-    sizes: In<usize>,
-    attributes: In<Attribute>,
-    count: usize,
+pub unsafe fn attributes(
+    values: List<Out<i32>>,
+    sizes: List<usize>,
+    attributes: List<Attribute>,
     address: usize,
     bytes: usize,
 ) -> Result {
-    ensure!(count > 0, INVALID_VALUE, "no attribute is asked for");
-    describe(
-        values.slice(count, "results")?,
-        sizes.slice(count, "sizes")?,
-        attributes.slice(count, "attributes")?,
-        address,
-        bytes,
-    )
+    ensure!(
+        values.count() > 0,
+        INVALID_VALUE,
+        "no attribute is asked for"
+    );
+    let (values, sizes) = (values.read("results")?, sizes.read("sizes")?);
+    // SAFETY: the caller's promise.
+    unsafe {
+        describe(
+            values,
+            sizes,
+            attributes.read("attributes")?,
+            address,
+            bytes,
+        )
+    }
 }
 
 pub fn prefetch_to_device(
@@ -287,64 +239,57 @@ pub fn prefetch(
 ) -> Result {
     let stream = stream.get()?;
     known_flags(flags, 0u32)?;
-    Managed::new(address, bytes)?.prefetch(to.locate()?, &stream)
+    submit(
+        &stream,
+        Operation::Prefetch(&[(ManagedRange::new(address, bytes)?, to.locate()?)]),
+    )
 }
 
 fn read_ranges(
-    addresses: In<usize>,
-    sizes: In<usize>,
-    count: usize,
+    addresses: List<usize>,
+    sizes: List<usize>,
     flags: u64,
-) -> Result<Vec<Managed>> {
+) -> Result<Vec<ManagedRange>> {
     known_flags(flags, 0u32)?;
-    ensure!(count > 0, INVALID_VALUE, "the batch is empty");
+    ensure!(sizes.count() > 0, INVALID_VALUE, "the batch is empty");
     let pairs = addresses
-        .slice(count, "addresses")?
+        .read("addresses")?
         .iter()
-        .zip(sizes.slice(count, "sizes")?);
+        .zip(sizes.read("sizes")?);
     pairs
-        .map(|(&address, &bytes)| Managed::new(address, bytes))
+        .map(|(&address, &bytes)| ManagedRange::new(address, bytes))
         .collect()
 }
 
-#[expect(clippy::too_many_arguments, reason = "they are CUDA's")]
 pub fn prefetch_batch(
-    addresses: In<usize>,
-    sizes: In<usize>,
-    count: usize,
-    locations: In<CUmemLocation>,
-    starts: In<usize>,
-    location_count: usize,
+    addresses: List<usize>,
+    sizes: List<usize>,
+    locations: List<CUmemLocation>,
+    starts: List<usize>,
     flags: u64,
     stream: StreamArg,
 ) -> Result {
-    let (stream, ranges) = (
-        batch_stream(stream)?,
-        read_ranges(addresses, sizes, count, flags)?,
-    );
-    let locations = spread(locations, starts, location_count, count, Processor::locate)?;
-    ranges
-        .iter()
-        .zip(locations)
-        .try_for_each(|(range, to)| range.prefetch(to, &stream))
+    let (stream, ranges) = (batch_stream(stream)?, read_ranges(addresses, sizes, flags)?);
+    let locations = spread(locations, starts, ranges.len(), Processor::locate)?;
+    let moves: Vec<_> = ranges.into_iter().zip(locations).collect();
+    submit(&stream, Operation::Prefetch(&moves))
 }
 
 /// The contents are undefined afterwards, so leaving them as they are is right.
 pub fn discard_batch(
-    addresses: In<usize>,
-    sizes: In<usize>,
-    count: usize,
+    addresses: List<usize>,
+    sizes: List<usize>,
     flags: u64,
     stream: StreamArg,
 ) -> Result {
     batch_stream(stream)?;
-    read_ranges(addresses, sizes, count, flags).map(drop)
+    read_ranges(addresses, sizes, flags).map(drop)
 }
 
 /// Attachment only lets the host use memory while kernels run, which HIP always allows.
 pub fn attach(stream: StreamArg, address: usize, bytes: usize, flags: CUmemAttach_flags) -> Result {
     let stream = stream.get()?;
-    capture::forbid(&stream)?;
+    stream.forbid_capture()?;
     let is_known = match flags {
         CUmemAttach_flags::CU_MEM_ATTACH_SINGLE => stream.kind != Kind::Legacy,
         other => matches!(
@@ -358,7 +303,7 @@ pub fn attach(stream: StreamArg, address: usize, bytes: usize, flags: CUmemAttac
         "memory cannot be attached to this stream with flags {:#x}",
         flags.0
     );
-    let allocation = Managed::new(address, 1)?.allocation;
+    let allocation = ManagedRange::new(address, 1)?.allocation;
     let is_whole = address == allocation.base && [0, allocation.bytes].contains(&bytes);
     ensure!(
         is_whole,

@@ -1,39 +1,27 @@
 //! Device and managed memory.
 
-use std::sync::Arc;
-
 use cuda_types::CUmemAttach_flags;
 
-use crate::abi::Out;
-use crate::core::attributes::PITCH_ALIGNMENT;
-use crate::core::context::Context;
-use crate::core::memory::spare::{self, Kind};
-use crate::core::memory::{self, Access, Allocation, Origin, Residence};
-use crate::core::{capture, driver, graph};
+use super::arguments::Out;
+use crate::device::attributes::PITCH_ALIGNMENT;
 use crate::error::Result;
-use crate::hip::Memory;
+use crate::memory::reclaim::Occasion;
+use crate::memory::{self, Access, Allocation, Kind, Residence};
+use crate::queue::capture;
+use crate::queue::context::Context;
+use crate::resources::{housekeeping, linear};
 
-fn allocate_in(context: &Context, bytes: usize, residence: Residence) -> Result<usize> {
-    capture::unsafe_call()?;
+fn allocate_in(context: &Context, bytes: usize, kind: Kind) -> Result<usize> {
+    capture::forbid_by_mode()?;
     ensure!(bytes > 0, INVALID_VALUE, "the size is 0");
-    let allocate = if residence == Residence::Managed {
-        Memory::managed
-    } else {
-        Memory::device
-    };
-    let memory = Arc::new(spare::with_room(|| allocate(context.device.gpu, bytes))?);
-    Ok(
-        Allocation::new(context, memory, bytes, residence, Origin::Alloc)
-            .publish()
-            .base,
-    )
+    linear::allocate(context, kind, bytes)
 }
 
 pub fn allocate(address: Out<usize>, bytes: usize) -> Result {
     let context = Context::current()?;
     address
         .required()?
-        .set(allocate_in(&context, bytes, Residence::Device)?)
+        .set(allocate_in(&context, bytes, Kind::on(context.device))?)
 }
 
 pub fn allocate_pitched(
@@ -58,7 +46,7 @@ pub fn allocate_pitched(
             "{width} x {height} bytes overflow the address space"
         );
     };
-    address.set(allocate_in(&context, bytes, Residence::Device)?)?;
+    address.set(allocate_in(&context, bytes, Kind::on(context.device))?)?;
     pitch_out.set(pitch)
 }
 
@@ -73,44 +61,20 @@ pub fn allocate_managed(address: Out<usize>, bytes: usize, flags: CUmemAttach_fl
         "the flags must be CU_MEM_ATTACH_GLOBAL or CU_MEM_ATTACH_HOST, not {:#x}",
         flags.0
     );
-    address.set(allocate_in(&context, bytes, Residence::Managed)?)
+    address.set(allocate_in(&context, bytes, Kind::Managed)?)
 }
 
 pub fn free(address: usize) -> Result {
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     if address == 0 {
         return Ok(());
     }
-    let allocation = memory::starting_at(address)?;
-    match &allocation.origin {
-        Origin::Alloc => release(&allocation),
-        Origin::Pool(loan) => loan.end(&allocation, None),
-        Origin::Graph => graph::memory::free(address, None),
-        _ => bail!(INVALID_VALUE, "{address:#x} did not come from cuMemAlloc"),
-    }
-}
-
-/// Waits for all work, as CUDA's frees do, and takes the allocation out of the map.
-pub fn release(allocation: &Allocation) -> Result {
-    if let Some(context) = allocation.owner.and_then(|owner| owner.find()) {
-        context.synchronize()?;
-    }
-    if let (Origin::HostAlloc { .. }, Some(memory)) = (&allocation.origin, allocation.memory()) {
-        // Every context can use pinned memory, and HIP will not be asked to wait for them.
-        let mut others = driver::contexts()
-            .into_iter()
-            .filter(|context| context.as_owner() != allocation.owner);
-        others.try_for_each(|context| context.streams.wait_for_all())?;
-        allocation.withdraw()?;
-        spare::keep(Kind::PINNED, memory, Vec::new());
-        return Ok(());
-    }
-    allocation.withdraw()
+    linear::free(address)
 }
 
 pub fn info(free: Out<usize>, total: Out<usize>) -> Result {
     let context = Context::current()?;
-    spare::tidy();
+    housekeeping::if_idle(Occasion::Inspection);
     let bytes = context.device.gpu.free_and_total_bytes()?;
     free.set_if_wanted(bytes.0);
     total.set_if_wanted(bytes.1);

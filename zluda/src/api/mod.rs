@@ -1,6 +1,8 @@
 //! The handlers that `table` names. Each checks its arguments in the order that NVIDIA's driver
-//! does, which is usually context, result pointers, and then the rest, and calls into `core`.
+//! does, which is usually context, result pointers, and then the rest, and calls a lower
+//! layer. One that is `unsafe` trusts its arguments to be what CUDA's manual asks of its caller.
 
+pub mod arguments;
 pub mod array;
 pub mod batch;
 pub mod capture;
@@ -11,10 +13,10 @@ pub mod event;
 pub mod fill;
 pub mod function;
 pub mod graph;
-pub mod hints;
 pub mod init;
 pub mod jit;
 pub mod launch;
+pub mod launch_attributes;
 pub mod library;
 pub mod link;
 pub mod managed;

@@ -5,48 +5,77 @@ use std::path::Path;
 use cuda_types::{CUjit_option, CUmoduleLoadingMode};
 use kernels::Source;
 
+use super::arguments::{Buffer, In, List, Out, Text};
 use super::jit::JitOptions;
-use crate::abi::{In, Out, Text};
-use crate::core::context::Context;
-use crate::core::handle::Handle;
-use crate::core::launch::Function;
-use crate::core::memory::Allocation;
-use crate::core::module::{Module, Program};
-use crate::error::Result;
+use crate::base::handle::Handle;
+use crate::code::function::Function;
+use crate::code::module::Module;
+use crate::code::program::Program;
+use crate::error::{Result, from_compiler};
+use crate::memory::Allocation;
+use crate::queue::context::Context;
+use crate::{locks, os};
 
 pub fn file_contents(path: &Path) -> Result<Vec<u8>> {
     let bytes = kernels::read_image_file(path);
     bytes.map_err(|cause| error!(FILE_NOT_FOUND, "cannot read {}: {cause}", path.display()))
 }
 
-pub fn read_file(path: Text) -> Result<Source> {
-    let path = path.read_path()?;
-    let source = Source::from_bytes(&file_contents(&path)?);
-    Ok(source.map_err(|error| error.about(&path.to_string_lossy()))?)
+/// An image in memory or in a file.
+pub trait Image {
+    fn source(self) -> Result<Source>;
 }
 
-fn load(module: Out<Handle<Module>>, read: impl FnOnce() -> Result<Source>) -> Result {
+/// The start of an image, whose own contents tell its length. Only the C caller can make one.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct ImageArg<'call>(In<'call, u8>);
+
+impl std::fmt::Debug for ImageArg<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Image for ImageArg<'_> {
+    fn source(self) -> Result<Source> {
+        ensure!(!self.0.is_null(), INVALID_VALUE, "the image is null");
+        locks::before_waiting();
+        // SAFETY: the caller keeps the image as it is during the call.
+        let image = unsafe { kernels::Image::at(self.0.as_ptr(), edge::os::is_readable) };
+        // A program may hold many libraries, so say whose image it is.
+        let holder = || os::file_holding(self.0.as_ptr().cast()).unwrap_or_default();
+        let source = image.and_then(|image| Source::parse(&image));
+        source.map_err(|error| from_compiler(error.about(&holder().to_string_lossy())))
+    }
+}
+
+impl Image for Text<'_> {
+    fn source(self) -> Result<Source> {
+        let path = self.read_path()?;
+        let source = Source::from_bytes(&file_contents(&path)?);
+        source.map_err(|error| from_compiler(error.about(&path.to_string_lossy())))
+    }
+}
+
+fn load_from(module: Out<Handle<Module>>, read: impl FnOnce() -> Result<Source>) -> Result {
     let (context, module) = (Context::current()?, module.required()?);
     module.set(Module::load(context, Program::new(read()?), None)?.handle)
 }
 
-pub fn load_file(module: Out<Handle<Module>>, path: Text) -> Result {
-    load(module, || read_file(path))
+pub fn load(module: Out<Handle<Module>>, image: impl Image) -> Result {
+    load_from(module, || image.source())
 }
 
-pub fn load_data(module: Out<Handle<Module>>, image: In<u8>) -> Result {
-    load(module, || image.read_image())
-}
-
-pub fn load_data_with(
+pub unsafe fn load_with(
     module: Out<Handle<Module>>,
-    image: In<u8>,
-    count: u32,
-    options: In<CUjit_option>,
-    values: Out<usize>,
+    image: ImageArg,
+    options: List<CUjit_option>,
+    values: Buffer<usize>,
 ) -> Result {
-    load(module, || {
-        JitOptions::new(count, options, values)?.report(|| image.read_image())
+    load_from(module, || {
+        // SAFETY: the caller's promise.
+        unsafe { JitOptions::new(options, values) }?.report(|| image.source())
     })
 }
 
@@ -72,8 +101,8 @@ pub fn function(function: Out<Handle<Function>>, module: Handle<Module>, name: T
             .program
             .kernel_index(name.read("the kernel's name")?)?,
     )?;
-    function.load()?;
-    out.set(function.handle)
+    function.borrow()?.load()?;
+    out.set(function)
 }
 
 pub fn function_count(count: Out<u32>, module: Handle<Module>) -> Result {
@@ -82,18 +111,12 @@ pub fn function_count(count: Out<u32>, module: Handle<Module>) -> Result {
         .set(module.get()?.program.kernel_names.len() as u32)
 }
 
-pub fn functions(
-    functions: Out<Handle<Function>>,
-    capacity: u32,
-    module: Handle<Module>,
-) -> Result {
+pub fn functions(functions: Buffer<Handle<Function>>, module: Handle<Module>) -> Result {
     functions.required()?;
     let module = module.get()?;
-    let indices = (0..module.program.kernel_names.len()).take(capacity as usize);
-    let handles: Result<Vec<_>> = indices
-        .map(|index| Ok(module.function(index)?.handle))
-        .collect();
-    functions.fill(capacity as usize, handles?).map(drop)
+    let indices = (0..module.program.kernel_names.len()).take(functions.capacity());
+    let handles: Result<Vec<_>> = indices.map(|index| module.function(index)).collect();
+    functions.fill(handles?)
 }
 
 pub fn variable(

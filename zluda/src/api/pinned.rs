@@ -1,19 +1,13 @@
 //! Page-locked host memory, allocated or registered.
 
-use std::sync::Arc;
-
 use cuda_types::*;
-use parking_lot::Mutex;
 
-use super::memory::release;
-use crate::abi::Out;
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::memory::spare::{self, Kind};
-use crate::core::memory::{self, Allocation, Found, Origin, Residence};
+use super::arguments::Out;
 use crate::error::{Result, known_flags};
-use crate::hip::Memory;
-use crate::os;
+use crate::memory::{self, Found, Origin, Residence, registered};
+use crate::queue::capture;
+use crate::queue::context::Context;
+use crate::resources::linear;
 
 pub fn allocate(address: Out<usize>, bytes: usize) -> Result {
     allocate_with(address, bytes, 0)
@@ -26,40 +20,22 @@ pub fn allocate_with(address: Out<usize>, bytes: usize, flags: u32) -> Result {
         flags,
         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED,
     )?;
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     if bytes == 0 {
         return address.set(0);
     }
-    let memory = spare::obtain(Kind::PINNED, context.device.gpu, bytes)?;
-    let origin = Origin::HostAlloc { flags };
-    address.set(
-        Allocation::new(&context, memory, bytes, Residence::Pinned, origin)
-            .publish()
-            .base,
-    )
+    address.set(linear::allocate_pinned(&context, bytes, flags)?)
 }
 
 pub fn free(address: usize) -> Result {
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     if address == 0 {
         return Ok(());
     }
-    let allocation = memory::starting_at(address)?;
-    let is_pinned = matches!(allocation.origin, Origin::HostAlloc { .. });
-    ensure!(
-        is_pinned,
-        INVALID_VALUE,
-        "{address:#x} did not come from cuMemHostAlloc"
-    );
-    release(&allocation)?;
-    drop(allocation);
-    spare::tidy();
-    Ok(())
+    linear::free_pinned(address)
 }
 
-pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
-    /// Keeps two threads from registering the same bytes.
-    static REGISTERING: Mutex<()> = Mutex::new(());
+pub unsafe fn register(address: usize, bytes: usize, flags: u32) -> Result {
     let context = Context::current()?;
     let reported = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
     known_flags(
@@ -75,42 +51,16 @@ pub fn register(address: usize, bytes: usize, flags: u32) -> Result {
             "{bytes} bytes at {address:#x} are no range of memory"
         );
     };
-    capture::unsafe_call()?;
-    let _alone = REGISTERING.lock();
-    if let Some(other) = memory::overlapping(address, end, |_| true) {
-        let is_registered = matches!(other.origin, Origin::Registered { .. });
-        ensure!(
-            is_registered,
-            INVALID_VALUE,
-            "the range overlaps the allocation at {:#x}",
-            other.base
-        );
-        bail!(
-            HOST_MEMORY_ALREADY_REGISTERED,
-            "the range overlaps the one registered at {:#x}",
-            other.base
-        );
+    capture::forbid_by_mode()?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        registered::register(
+            context.device,
+            context.owner(),
+            address..end,
+            flags & reported,
+        )
     }
-    ensure!(
-        os::is_mapped(address, bytes),
-        INVALID_VALUE,
-        "not all of {address:#x} to {end:#x} is mapped"
-    );
-    ensure!(
-        !spare::holds(address),
-        INVALID_VALUE,
-        "the range is pinned memory that has been freed"
-    );
-    let memory = spare::with_room(|| Memory::registered(context.device.gpu, address, bytes))?;
-    let base_on_device = memory.address_on_device()?;
-    let origin = Origin::Registered {
-        flags: flags & reported,
-    };
-    let mut allocation =
-        Allocation::new(&context, Arc::new(memory), bytes, Residence::Pinned, origin);
-    allocation.base_on_device = base_on_device;
-    allocation.publish();
-    Ok(())
 }
 
 pub fn unregister(address: usize) -> Result {
@@ -120,7 +70,7 @@ pub fn unregister(address: usize) -> Result {
         HOST_MEMORY_NOT_REGISTERED,
         "{address:#x} is not registered"
     );
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     let allocation = memory::starting_at(address)?;
     let is_registered = matches!(allocation.origin, Origin::Registered { .. });
     ensure!(
@@ -128,7 +78,7 @@ pub fn unregister(address: usize) -> Result {
         INVALID_VALUE,
         "{address:#x} did not come from cuMemHostRegister"
     );
-    release(&allocation)
+    linear::release(&allocation)
 }
 
 /// The pinned memory at an address, and the flags that it was made with.

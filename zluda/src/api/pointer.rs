@@ -4,10 +4,10 @@ use std::ffi::c_void;
 
 use cuda_types::{CUmemorytype, CUpointer_attribute};
 
-use crate::abi::{In, Out};
-use crate::core::context::Context;
-use crate::core::memory::{self, Found, Origin, Residence};
+use super::arguments::{In, List, Out};
 use crate::error::{Report, Result};
+use crate::memory::{self, Found, Residence};
+use crate::queue::context::Context;
 
 type Attribute = CUpointer_attribute;
 
@@ -18,10 +18,15 @@ enum Answer {
 }
 
 impl Answer {
-    fn write(self, place: Out<c_void>) -> Result {
-        match self {
-            Self::Narrow(value) => place.cast().set(value),
-            Self::Wide(value) => place.cast().set(value),
+    /// # Safety
+    /// The place is for the attribute that this answers.
+    unsafe fn write(self, place: Out<c_void>) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                Self::Narrow(value) => place.cast().set(value),
+                Self::Wide(value) => place.cast().set(value),
+            }
         }
     }
 }
@@ -31,13 +36,12 @@ fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
     use Answer::{Narrow, Wide};
     let allocation = &found.allocation;
     let residence = allocation.residence;
-    let range = match &allocation.origin {
-        Origin::Mapped(mapping) => mapping.range,
-        _ => (allocation.base, allocation.bytes),
-    };
+    let range = allocation
+        .reserved_range()
+        .unwrap_or((allocation.base, allocation.bytes));
     Ok(Some(match attribute {
         Attribute::CU_POINTER_ATTRIBUTE_CONTEXT => {
-            Wide(allocation.owner.map_or(0, |owner| owner.bits()))
+            Wide(allocation.owner.map_or(0, |owner| owner.handle))
         }
         Attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE => Narrow(match residence {
             Residence::Pinned => CUmemorytype::CU_MEMORYTYPE_HOST.0,
@@ -66,10 +70,11 @@ fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
             let device = Context::current().map_or(allocation.device, |context| context.device);
             Narrow(allocation.access_of(device) as u32)
         }
-        Attribute::CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => Wide(match &allocation.origin {
-            Origin::Pool(loan) => loan.pool.handle.bits(),
-            _ => 0,
-        }),
+        Attribute::CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => Wide(
+            allocation
+                .backing()
+                .map_or(0, |backing| backing.pool().bits()),
+        ),
         _ => return blank(attribute),
     }))
 }
@@ -104,24 +109,26 @@ fn blank(attribute: Attribute) -> Result<Option<Answer>> {
 }
 
 /// Programs ask this to tell pageable memory from the rest, so those refusals are not reported.
-pub fn attribute(value: Out<c_void>, attribute: Attribute, address: usize) -> Result {
+pub unsafe fn attribute(value: Out<c_void>, attribute: Attribute, address: usize) -> Result {
     value.required()?;
     let unknown = |cause| error!(INVALID_VALUE, "{address:#x} {cause}").reported(Report::Never);
     let found = memory::find(address).ok_or_else(|| unknown("is not in any live allocation"))?;
-    answer(attribute, &found)?
-        .ok_or_else(|| unknown("has no host address"))?
-        .write(value)
+    let answer = answer(attribute, &found)?.ok_or_else(|| unknown("has no host address"))?;
+    // SAFETY: the caller's promise.
+    unsafe { answer.write(value) }
 }
 
-pub fn attributes(
-    count: u32,
-    attributes: In<Attribute>,
-    values: In<Out<c_void>>,
+pub unsafe fn attributes(
+    attributes: List<Attribute>,
+    values: List<Out<c_void>>,
     address: usize,
 ) -> Result {
-    ensure!(count > 0, INVALID_VALUE, "no attribute is asked for");
-    let attributes = attributes.slice(count as usize, "attributes")?;
-    let values = values.slice(count as usize, "results")?;
+    ensure!(
+        attributes.count() > 0,
+        INVALID_VALUE,
+        "no attribute is asked for"
+    );
+    let (attributes, values) = (attributes.read("attributes")?, values.read("results")?);
     let found = memory::find(address);
     let answers = attributes.iter().zip(values).map(|(&attribute, value)| {
         value.required()?;
@@ -135,8 +142,11 @@ pub fn attributes(
         }
     });
     let answers: Vec<_> = answers.collect::<Result<_>>()?;
-    let mut pairs = answers.into_iter().zip(values);
-    pairs.try_for_each(|(answer, value)| answer.map_or(Ok(()), |answer| answer.write(*value)))
+    for (answer, value) in answers.into_iter().zip(values) {
+        // SAFETY: the caller's promise.
+        answer.map_or(Ok(()), |answer| unsafe { answer.write(*value) })?;
+    }
+    Ok(())
 }
 
 pub fn set_attribute(value: In<u32>, attribute: Attribute, address: usize) -> Result {

@@ -1,21 +1,22 @@
 //! Stream-ordered allocation, and the pools that it draws on.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::sync::Arc;
 
 use cuda_types::{CUmemPool_attribute as Attribute, *};
 
+use super::arguments::{In, List, Out};
 use super::stream_arg::StreamArg;
-use crate::abi::{In, Out};
-use crate::core::capture;
-use crate::core::device::Device;
-use crate::core::graph::{self, memory::Wish};
-use crate::core::handle::Handle;
-use crate::core::memory::pool::{self, Gauge, Pool};
-use crate::core::memory::spare::{self, Kind};
-use crate::core::memory::{self, Access, Location, Origin, Residence};
-use crate::core::stream::Stream;
+use crate::base::handle::Handle;
+use crate::device::Device;
 use crate::error::Result;
+use crate::graph::{Operation, submit};
+use crate::memory::{Access, Kind, Location};
+use crate::queue::capture;
+use crate::queue::stream::Stream;
+use crate::resources::housekeeping;
+use crate::resources::pool::{self, Gauge, Pool};
 
 fn kind_of(location: CUmemLocation, allocation: CUmemAllocationType) -> Result<Kind> {
     match allocation {
@@ -32,7 +33,7 @@ fn kind_of(location: CUmemLocation, allocation: CUmemAllocationType) -> Result<K
 }
 
 fn kind_on(device: CUdevice) -> Result<Kind> {
-    Ok(Kind::At(Location::Device(Device::get(device)?.ordinal())))
+    Device::get(device).map(Kind::on)
 }
 
 pub fn check_handle_types(types: CUmemAllocationHandleType) -> Result {
@@ -73,7 +74,7 @@ pub fn create(pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) -> Result
 
 pub fn destroy(pool: Handle<Pool>) -> Result {
     pool.get()?.destroy()?;
-    spare::tidy();
+    housekeeping::tidy();
     Ok(())
 }
 
@@ -117,12 +118,14 @@ pub fn set_at(
     pool::set_current(kind_of(location.read("the location")?, kind)?, pool.get()?)
 }
 
-pub fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -> Result {
+pub unsafe fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -> Result {
     let (settings, used, reserved) = pool
         .get()?
         .change(|state| (state.settings, state.used, state.reserved));
-    let switch = |is_on: bool| value.cast().set(i32::from(is_on));
-    let bytes = |count: usize| value.cast().set(count);
+    // SAFETY: each attribute uses the one that has its type.
+    let (narrow, wide) = unsafe { (value.cast::<i32>(), value.cast::<u64>()) };
+    let switch = |is_on: bool| narrow.set(is_on.into());
+    let bytes = |count: usize| wide.set(count as u64);
     match attribute {
         Attribute::CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES => {
             switch(settings.follow_events)
@@ -131,9 +134,7 @@ pub fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -
         Attribute::CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES => {
             switch(settings.insert_waits)
         }
-        Attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD => {
-            value.cast().set(settings.release_threshold)
-        }
+        Attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD => wide.set(settings.release_threshold),
         Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT => bytes(reserved.now),
         Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => bytes(reserved.highest),
         Attribute::CU_MEMPOOL_ATTR_USED_MEM_CURRENT => bytes(used.now),
@@ -142,8 +143,8 @@ pub fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -
     }
 }
 
-pub fn reset_mark(gauge: &mut Gauge, value: In<c_void>) -> Result {
-    let value = value.cast::<u64>().read("the value")?;
+pub fn reset_mark(gauge: &mut Gauge, value: In<u64>) -> Result {
+    let value = value.read("the value")?;
     ensure!(
         value == 0,
         INVALID_VALUE,
@@ -153,13 +154,10 @@ pub fn reset_mark(gauge: &mut Gauge, value: In<c_void>) -> Result {
     Ok(())
 }
 
-pub fn set_attribute(pool: Handle<Pool>, attribute: Attribute, value: In<c_void>) -> Result {
-    let switch = || {
-        value
-            .cast::<i32>()
-            .read("the value")
-            .map(|value| value != 0)
-    };
+pub unsafe fn set_attribute(pool: Handle<Pool>, attribute: Attribute, value: In<c_void>) -> Result {
+    // SAFETY: each attribute uses the one that has its type.
+    let (narrow, wide) = unsafe { (value.cast::<i32>(), value.cast::<u64>()) };
+    let switch = || narrow.read("the value").map(|value| value != 0);
     pool.get()?.change(|state| {
         let settings = &mut state.settings;
         match attribute {
@@ -173,10 +171,10 @@ pub fn set_attribute(pool: Handle<Pool>, attribute: Attribute, value: In<c_void>
                 settings.insert_waits = switch()?
             }
             Attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD => {
-                settings.release_threshold = value.cast().read("the value")?
+                settings.release_threshold = wide.read("the value")?
             }
-            Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => reset_mark(&mut state.reserved, value)?,
-            Attribute::CU_MEMPOOL_ATTR_USED_MEM_HIGH => reset_mark(&mut state.used, value)?,
+            Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => reset_mark(&mut state.reserved, wide)?,
+            Attribute::CU_MEMPOOL_ATTR_USED_MEM_HIGH => reset_mark(&mut state.used, wide)?,
             _ => bail!(
                 INVALID_VALUE,
                 "pool attribute {} cannot be set",
@@ -194,32 +192,31 @@ pub fn access(flags: Out<u32>, pool: Handle<Pool>, location: In<CUmemLocation>) 
 
 /// `locate` decides the answer to a bad device.
 pub fn read_grants(
-    list: In<CUmemAccessDesc>,
-    count: usize,
+    list: List<CUmemAccessDesc>,
     locate: fn(CUmemLocation) -> Result<Location>,
 ) -> Result<Vec<(Location, Access)>> {
-    ensure!(count > 0, INVALID_VALUE, "no access is described");
-    let list = list.slice(count, "access descriptors")?.iter();
+    ensure!(list.count() > 0, INVALID_VALUE, "no access is described");
+    let list = list.read("access descriptors")?.iter();
     list.map(|grant| Ok((locate(grant.location)?, Access::new(grant.flags)?)))
         .collect()
 }
 
-pub fn set_access(pool: Handle<Pool>, list: In<CUmemAccessDesc>, count: usize) -> Result {
+pub fn set_access(pool: Handle<Pool>, list: List<CUmemAccessDesc>) -> Result {
     pool.get()?
-        .set_access(&read_grants(list, count, Location::with_device_checked)?)
+        .set_access(&read_grants(list, Location::with_device_checked)?)
 }
 
 pub fn trim(pool: Handle<Pool>, keep: usize) -> Result {
     let pool = pool.get()?;
-    capture::unsafe_call()?;
+    capture::forbid_by_mode()?;
     pool.trim(keep);
-    spare::tidy();
+    housekeeping::tidy();
     Ok(())
 }
 
 pub fn allocate(address: Out<usize>, bytes: usize, stream: StreamArg) -> Result {
-    let stream = stream.borrow()?;
-    let pool = pool::current(kind_on(stream.context.device.ordinal())?)?;
+    let stream = stream.get()?;
+    let pool = pool::current(Kind::on(stream.context.device))?;
     address.required()?.set(allocate_on(&stream, &pool, bytes)?)
 }
 
@@ -229,70 +226,29 @@ pub fn allocate_from(
     pool: Handle<Pool>,
     stream: StreamArg,
 ) -> Result {
-    let (stream, address) = (stream.borrow()?, address.required()?);
+    let (stream, address) = (stream.get()?, address.required()?);
     address.set(allocate_on(&stream, &*pool.borrow()?, bytes)?)
 }
 
-/// The device on which a graph can allocate such memory.
-pub fn device_for_graph(kind: Kind) -> Result<&'static Device> {
-    match kind {
-        Kind::At(Location::Device(ordinal)) => Device::get(ordinal),
-        _ => bail!(NOT_SUPPORTED, "a graph can allocate only device memory"),
+fn allocate_on(stream: &Stream, pool: &Arc<Pool>, bytes: usize) -> Result<usize> {
+    let address = &Cell::new(0);
+    if bytes > 0 {
+        submit(
+            stream,
+            Operation::Allocate {
+                pool,
+                bytes,
+                address,
+            },
+        )?;
     }
-}
-
-fn allocate_on(stream: &Arc<Stream>, pool: &Arc<Pool>, bytes: usize) -> Result<usize> {
-    if bytes == 0 {
-        return Ok(0);
-    }
-    if !capture::is_on(stream) {
-        capture::forbid(stream).and_then(|()| capture::unsafe_call())?;
-        return pool.allocate(bytes, stream);
-    }
-    let wish = Wish {
-        device: device_for_graph(pool.kind)?,
-        bytes,
-        access: Vec::new(),
-    };
-    let mut address = 0;
-    capture::add_with(stream, |graph, dependencies| {
-        let added = graph.add_allocation(wish, dependencies)?;
-        address = added.1;
-        Ok(added.0)
-    })?;
-    Ok(address)
+    Ok(address.get())
 }
 
 pub fn free(address: usize, stream: StreamArg) -> Result {
-    let stream = stream.borrow()?;
-    if address == 0 {
-        return Ok(());
-    }
-    if capture::is_on(&stream) {
-        return capture::add_with(&stream, |graph, dependencies| {
-            graph.add_free(address, dependencies)
-        });
-    }
-    capture::unsafe_call()?;
-    let allocation = memory::starting_at(address)?;
-    match (&allocation.origin, allocation.memory()) {
-        (Origin::Pool(loan), _) => loan.end(&allocation, Some(stream.point()?)),
-        (Origin::Graph, _) => graph::memory::free(address, Some(&stream.point()?)),
-        (Origin::Alloc, Some(memory)) => {
-            let is_managed = allocation.residence == Residence::Managed;
-            ensure!(
-                !is_managed,
-                NOT_SUPPORTED,
-                "memory from cuMemAllocManaged needs cuMemFree"
-            );
-            let (kind, point) = (kind_on(allocation.device.ordinal())?, stream.point()?);
-            allocation.withdraw()?;
-            spare::keep(kind, memory, vec![point]);
-            Ok(())
-        }
-        _ => bail!(
-            INVALID_VALUE,
-            "{address:#x} came neither from a pool nor from cuMemAlloc"
-        ),
+    let stream = stream.get()?;
+    match address {
+        0 => Ok(()),
+        _ => submit(&stream, Operation::Free(address)),
     }
 }

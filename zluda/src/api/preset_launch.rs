@@ -1,12 +1,13 @@
 //! Launches as before CUDA 4, where the function itself holds the block's shape and the arguments.
 
-use cuda_macros::DefaultStream;
+use edge::DefaultStream;
 
-use super::launch::submit;
+use super::arguments::List;
+use super::launch::submit_launch;
 use super::stream_arg::Ordered;
-use crate::abi::In;
-use crate::core::handle::Handle;
-use crate::core::launch::{Function, Launch, Parameters, Preset};
+use crate::base::handle::Handle;
+use crate::code::function::{Function, Preset};
+use crate::code::launch::{Launch, Parameters};
 use crate::error::Result;
 use crate::hip::Shape;
 
@@ -65,19 +66,21 @@ pub fn set_float(function: Handle<Function>, offset: u32, value: f32) -> Result 
     write(function, offset, &value.to_ne_bytes())
 }
 
-pub fn set_bytes(function: Handle<Function>, offset: u32, value: In<u8>, bytes: u32) -> Result {
-    write(
-        function,
-        offset,
-        value.slice(bytes as usize, "the argument")?,
-    )
+pub fn set_bytes(function: Handle<Function>, offset: u32, value: List<u8>) -> Result {
+    write(function, offset, value.read("the argument")?)
 }
 
-pub fn one_block(function: Handle<Function>) -> Result {
-    grid(function, 1, 1, DefaultStream::Legacy)
+pub unsafe fn one_block(function: Handle<Function>) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe { grid(function, 1, 1, DefaultStream::Legacy) }
 }
 
-pub fn grid(function: Handle<Function>, width: u32, height: u32, order: impl Ordered) -> Result {
+pub unsafe fn grid(
+    function: Handle<Function>,
+    width: u32,
+    height: u32,
+    order: impl Ordered,
+) -> Result {
     let (stream, function) = (order.stream()?, function.get()?);
     let Preset {
         block,
@@ -91,14 +94,12 @@ pub fn grid(function: Handle<Function>, width: u32, height: u32, order: impl Ord
         block,
         shared_bytes,
     };
-    submit(
+    let mut parameters = Parameters::from_vec(parameters);
+    // SAFETY: the caller's promise.
+    let launch = unsafe { Launch::new(&function, shape, &mut parameters, false) };
+    submit_launch(
         &stream,
-        Launch::new(
-            function,
-            shape,
-            &mut Parameters::from_vec(parameters),
-            false,
-        ),
+        &launch.map_err(|error| stream.invalidate_capture(error))?,
         &[],
     )
 }

@@ -1,16 +1,12 @@
 //! The stream on which a call works: one that the caller names, or the default one.
 
-use std::ops::Deref;
-use std::sync::Arc;
-
-use cuda_macros::DefaultStream;
 use cuda_types::CUstream;
+use edge::DefaultStream;
 
-use crate::core::context::Context;
-use crate::core::handle::{Borrowed, Handle};
-use crate::core::stream::Stream;
-use crate::core::thread;
+use crate::base::handle::{Borrowed, Handle};
 use crate::error::Result;
+use crate::queue::context::Context;
+use crate::queue::stream::Stream;
 
 /// 0 and 1 are the legacy stream.
 const PER_THREAD: usize = 2;
@@ -38,43 +34,21 @@ impl StreamArg {
     }
 
     /// The stream, in a context that is ready for work.
-    pub fn get(self) -> Result<Arc<Stream>> {
-        Ok(self.borrow()?.clone())
-    }
-
-    /// The same, for the calls that programs make most.
     #[inline(always)]
-    pub fn borrow(self) -> Result<StreamRef> {
+    pub fn get(self) -> Result<Borrowed<Stream>> {
         if self.0.bits() <= PER_THREAD {
-            return self.default_stream().map(StreamRef::Default);
+            return self.default_stream();
         }
         let stream = self.0.borrow()?;
         stream.context.check()?;
-        Ok(StreamRef::Named(stream))
+        Ok(stream)
     }
 
-    fn default_stream(self) -> Result<Arc<Stream>> {
+    fn default_stream(self) -> Result<Borrowed<Stream>> {
+        let context = Context::current()?;
         match self.0.bits() {
-            PER_THREAD => thread::stream(&Context::current()?),
-            _ => Stream::legacy(&Context::current()?),
-        }
-    }
-}
-
-/// A stream for the length of one call.
-pub enum StreamRef {
-    Named(Borrowed<Stream>),
-    Default(Arc<Stream>),
-}
-
-impl Deref for StreamRef {
-    type Target = Arc<Stream>;
-
-    #[inline]
-    fn deref(&self) -> &Arc<Stream> {
-        match self {
-            Self::Named(stream) => stream,
-            Self::Default(stream) => stream,
+            PER_THREAD => context.per_thread_stream()?.borrow(),
+            _ => context.legacy_stream()?.borrow(),
         }
     }
 }
@@ -89,22 +63,22 @@ impl std::fmt::Debug for StreamArg {
 pub trait Ordered: Copy {
     const SYNCHRONOUS: bool;
 
-    fn stream(self) -> Result<StreamRef>;
+    fn stream(self) -> Result<Borrowed<Stream>>;
 }
 
 impl Ordered for StreamArg {
     const SYNCHRONOUS: bool = false;
 
     #[inline(always)]
-    fn stream(self) -> Result<StreamRef> {
-        self.borrow()
+    fn stream(self) -> Result<Borrowed<Stream>> {
+        self.get()
     }
 }
 
 impl Ordered for DefaultStream {
     const SYNCHRONOUS: bool = true;
 
-    fn stream(self) -> Result<StreamRef> {
-        StreamArg(Handle::NULL).in_form(self).borrow()
+    fn stream(self) -> Result<Borrowed<Stream>> {
+        StreamArg(Handle::NULL).in_form(self).get()
     }
 }

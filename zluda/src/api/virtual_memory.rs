@@ -2,12 +2,12 @@
 
 use cuda_types::*;
 
+use super::arguments::{In, List, Out};
 use super::pool::{check_handle_types, read_grants};
-use crate::abi::{In, Out};
-use crate::core::handle::Handle;
-use crate::core::memory::mapped::{self, GRANULARITY, Mapping, Physical};
-use crate::core::memory::{self, Location};
+use crate::base::handle::Handle;
 use crate::error::{Result, known_flags};
+use crate::memory::mapped::{self, GRANULARITY, Mapping, Physical};
+use crate::memory::{self, Backing, Location};
 
 pub fn granularity(
     bytes: Out<usize>,
@@ -85,8 +85,8 @@ pub fn map(
     handle.get()?.map(address, bytes, offset)
 }
 
-pub fn set_access(address: usize, bytes: usize, list: In<CUmemAccessDesc>, count: usize) -> Result {
-    mapped::set_access(address, bytes, &read_grants(list, count, Location::new)?)
+pub fn set_access(address: usize, bytes: usize, list: List<CUmemAccessDesc>) -> Result {
+    mapped::set_access(address, bytes, &read_grants(list, Location::new)?)
 }
 
 fn with_mapping<R>(address: usize, action: impl FnOnce(&Mapping) -> R) -> Result<R> {

@@ -4,35 +4,80 @@ use std::ffi::c_char;
 use cuda_types::CUresult;
 use hip_sys::hip::{hipDeviceAttribute_t, hipDeviceProp_tR0600, hipLimit_t};
 
+use super::fault::Fault;
 use crate::error::Result;
 
 pub type Properties = hipDeviceProp_tR0600;
 
-/// One of HIP's devices, by its ordinal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gpu(pub i32);
+/// One of HIP's devices.
+#[derive(Clone, Copy, Debug)]
+pub struct Gpu(&'static State);
+
+#[derive(Debug)]
+struct State {
+    ordinal: i32,
+    fault: Fault,
+}
+
+const NONE_SELECTED: i32 = -1;
+
+thread_local!(static SELECTED: Cell<i32> = const { Cell::new(NONE_SELECTED) });
+
+impl PartialEq for Gpu {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Gpu {}
 
 impl Gpu {
+    /// Once for each.
+    pub(super) fn new(ordinal: i32) -> Self {
+        let fault = Fault::default();
+        Self(Box::leak(Box::new(State { ordinal, fault })))
+    }
+
+    #[inline(always)]
+    pub fn ordinal(self) -> i32 {
+        self.0.ordinal
+    }
+
+    #[inline(always)]
+    pub fn fault(self) -> &'static Fault {
+        &self.0.fault
+    }
+
+    /// For the result of a query of this GPU's work, or of a wait for it.
+    #[inline(always)]
+    pub(super) fn watch<T>(self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|error| _ = self.0.fault.note(error))
+    }
+
     /// Makes this the device on which the calling thread creates things.
     #[inline]
     pub fn select(self) -> Result {
-        thread_local!(static SELECTED: Cell<i32> = const { Cell::new(0) });
-        if SELECTED.get() != self.0 {
+        if SELECTED.get() != self.ordinal() {
             // SAFETY: takes no pointer.
-            unsafe { call!(hipSetDevice(self.0)) }?;
-            SELECTED.set(self.0);
+            unsafe { call!(hipSetDevice(self.ordinal())) }?;
+            SELECTED.set(self.ordinal());
         }
         Ok(())
     }
 
-    pub(super) fn ordinal_or_host(gpu: Option<Self>) -> i32 {
-        gpu.map_or(-1, |gpu| gpu.0)
+    /// For when other code may have called `hipSetDevice` on this thread.
+    pub fn forget_selection() {
+        SELECTED.set(NONE_SELECTED);
     }
 
-    pub fn properties(self) -> Result<Properties> {
+    pub(super) fn ordinal_or_host(gpu: Option<Self>) -> i32 {
+        gpu.map_or(-1, Self::ordinal)
+    }
+
+    pub(super) fn properties(self) -> Result<Properties> {
         let mut properties = Properties::default();
         // SAFETY: the place is valid, and this entry point has exactly that layout.
-        unsafe { call!(hipGetDevicePropertiesR0600(&mut properties, self.0)) }?;
+        unsafe { call!(hipGetDevicePropertiesR0600(&mut properties, self.ordinal())) }?;
         Ok(properties)
     }
 
@@ -56,20 +101,29 @@ impl Gpu {
         unsafe { call!(hipDeviceSetLimit(hipLimit_t::hipLimitStackSize, bytes)) }
     }
 
-    pub fn has_virtual_memory(self) -> bool {
+    pub fn has_virtual_memory(self) -> Result<bool> {
         let (mut answer, question) = (
             0,
             hipDeviceAttribute_t::hipDeviceAttributeVirtualMemoryManagementSupported,
         );
         // SAFETY: the place is valid.
-        unsafe { call!(hipDeviceGetAttribute(&mut answer, question, self.0)) }.is_ok()
-            && answer != 0
+        match unsafe { call!(hipDeviceGetAttribute(&mut answer, question, self.ordinal())) } {
+            // A release that does not know the question.
+            Err(error) if error.code == CUresult::CUDA_ERROR_INVALID_VALUE => Ok(false),
+            result => result.map(|()| answer != 0),
+        }
     }
 
     pub fn can_reach(self, peer: Self) -> Result<bool> {
         let mut answer = 0;
         // SAFETY: the place is valid.
-        unsafe { call!(hipDeviceCanAccessPeer(&mut answer, self.0, peer.0)) }?;
+        unsafe {
+            call!(hipDeviceCanAccessPeer(
+                &mut answer,
+                self.ordinal(),
+                peer.ordinal()
+            ))
+        }?;
         Ok(answer != 0)
     }
 
@@ -77,7 +131,7 @@ impl Gpu {
     pub fn reach(self, peer: Self) -> Result {
         self.select()?;
         // SAFETY: takes no pointer.
-        match unsafe { call!(hipDeviceEnablePeerAccess(peer.0, 0)) } {
+        match unsafe { call!(hipDeviceEnablePeerAccess(peer.ordinal(), 0)) } {
             Err(error) if error.code == CUresult::CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED => Ok(()),
             result => result,
         }

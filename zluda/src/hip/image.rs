@@ -5,10 +5,11 @@ use std::ptr::{null, null_mut};
 use cuda_types::CUarray_format;
 use hip_sys::hip::*;
 use kernels::texture::ImageDescriptor;
-use parking_lot::Mutex;
 
-use super::Gpu;
+use super::device::Gpu;
+use super::release::release;
 use crate::error::Result;
+use crate::locks::{Lazy, before_waiting};
 
 /// One of the element types that HIP's arrays have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub struct Image {
     pub format: ImageFormat,
     gpu: Gpu,
     /// Made for the first texture or surface over the array.
-    raw_view: Mutex<Option<TextureObject>>,
+    raw_view: Lazy<TextureObject>,
 }
 
 impl Image {
@@ -66,18 +67,19 @@ impl Image {
             handle: handle as usize,
             format,
             gpu,
-            raw_view: Mutex::default(),
+            raw_view: Lazy::default(),
         })
     }
 
     /// How kernels reach the elements as unsigned words. It is valid while the array lives.
     pub fn descriptor(&self) -> Result<ImageDescriptor> {
-        let mut view = self.raw_view.lock();
-        let view = match &mut *view {
-            Some(view) => view,
-            none => none.insert(self.view_as_words()?),
-        };
-        // SAFETY: HIP's texture object is host memory that starts with its image's descriptor,
+        let view = self.raw_view.get_or_make(|| self.view_as_words())?;
+        ensure!(
+            edge::os::is_readable(view.handle),
+            NOT_SUPPORTED,
+            "this HIP's textures do not show their descriptors"
+        );
+        // SAFETY: AMD's texture object is host memory that starts with its image's descriptor,
         // which is where HIP's own kernels read it.
         Ok(unsafe { (view.handle as *const ImageDescriptor).read() })
     }
@@ -115,9 +117,11 @@ impl Image {
 
 impl Drop for Image {
     fn drop(&mut self) {
-        self.raw_view.get_mut().take();
+        let handle = self.handle;
+        before_waiting();
+        self.raw_view.take();
         // SAFETY: we own the array, and HIP waits for the work that uses it.
-        super::status::released(unsafe { call!(hipArrayDestroy(self.raw())) });
+        release(move || unsafe { call!(hipArrayDestroy(handle as hipArray_t)) });
     }
 }
 
@@ -139,6 +143,13 @@ impl TextureObject {
         if let Some(image) = image {
             resource.resType = HIPresourcetype::HIP_RESOURCE_TYPE_ARRAY;
             resource.res.array.hArray = image.raw();
+        } else {
+            let is_memory = matches!(
+                resource.resType,
+                HIPresourcetype::HIP_RESOURCE_TYPE_LINEAR
+                    | HIPresourcetype::HIP_RESOURCE_TYPE_PITCH2D
+            );
+            ensure!(is_memory, INVALID_VALUE, "the texture has no array");
         }
         let (mut handle, view) = (null_mut(), view.map_or(null(), std::ptr::from_ref));
         gpu.select()?;
@@ -169,11 +180,12 @@ impl TextureObject {
 
 impl Drop for TextureObject {
     fn drop(&mut self) {
+        let (handle, is_surface) = (self.handle, self.is_surface);
         // SAFETY: we own the object.
-        super::status::released(unsafe {
-            match self.is_surface {
-                true => call!(hipDestroySurfaceObject(self.handle as hipSurfaceObject_t)),
-                false => call!(hipTexObjectDestroy(self.handle as hipTextureObject_t)),
+        release(move || unsafe {
+            match is_surface {
+                true => call!(hipDestroySurfaceObject(handle as hipSurfaceObject_t)),
+                false => call!(hipTexObjectDestroy(handle as hipTextureObject_t)),
             }
         });
     }

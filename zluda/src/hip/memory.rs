@@ -5,8 +5,10 @@ use std::ptr::null_mut;
 
 use hip_sys::hip::*;
 
-use super::Gpu;
+use super::device::Gpu;
+use super::release::{release, retry_releases};
 use crate::error::Result;
+use crate::locks::before_waiting;
 use crate::os;
 
 /// More than any address space holds. HIP rounds sizes up without looking for overflow.
@@ -19,9 +21,10 @@ pub struct Memory {
     origin: Origin,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Origin {
     Device,
+    Managed,
     Pinned,
     Registered,
 }
@@ -36,7 +39,7 @@ impl Memory {
 
     pub fn managed(gpu: Gpu, bytes: usize) -> Result<Self> {
         // SAFETY: the place is valid.
-        Self::allocate(gpu, bytes, Origin::Device, |place| unsafe {
+        Self::allocate(gpu, bytes, Origin::Managed, |place| unsafe {
             call!(hipMallocManaged(place, bytes, hipMemAttachGlobal))
         })
     }
@@ -63,8 +66,10 @@ impl Memory {
         })
     }
 
-    /// Pins memory that the program owns.
-    pub fn registered(gpu: Gpu, address: usize, bytes: usize) -> Result<Self> {
+    /// # Safety
+    /// The range is memory that the program owns, and that GPUs may write.
+    pub unsafe fn registered(gpu: Gpu, address: usize, bytes: usize) -> Result<Self> {
+        retry_releases();
         let flags = hipHostRegisterPortable | hipHostRegisterMapped;
         Self::allocate(gpu, bytes, Origin::Registered, |place| {
             *place = address as *mut c_void;
@@ -98,6 +103,19 @@ impl Memory {
         self.bytes
     }
 
+    pub fn is_on_device(&self) -> bool {
+        self.origin == Origin::Device
+    }
+
+    pub fn is_managed(&self) -> bool {
+        self.origin == Origin::Managed
+    }
+
+    pub fn contains(&self, address: usize, bytes: usize) -> bool {
+        let offset = address.wrapping_sub(self.address);
+        offset <= self.bytes && bytes <= self.bytes - offset
+    }
+
     pub fn check_size(bytes: usize) -> Result {
         ensure!(
             bytes < IMPOSSIBLE_BYTES,
@@ -119,11 +137,13 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        let pointer = self.address as *mut c_void;
+        let (address, origin) = (self.address, self.origin);
+        before_waiting();
         // SAFETY: we own the memory, and HIP waits for the work that uses it.
-        super::status::released(unsafe {
-            match self.origin {
-                Origin::Device => call!(hipFree(pointer)),
+        release(move || unsafe {
+            let pointer = address as *mut c_void;
+            match origin {
+                Origin::Device | Origin::Managed => call!(hipFree(pointer)),
                 Origin::Pinned => call!(hipHostFree(pointer)),
                 Origin::Registered => call!(hipHostUnregister(pointer)),
             }

@@ -7,14 +7,17 @@ use std::sync::Arc;
 use hip_sys::hip::*;
 use smallvec::SmallVec;
 
-use super::{Gpu, Queue, status};
+use super::device::Gpu;
+use super::queue::Queue;
+use super::release::release;
 use crate::error::Result;
+use crate::locks::before_waiting;
 
 /// A loaded code object. No kernel of it may be queued or running when it is dropped.
 pub struct Module {
     handle: usize,
     /// HIP keeps pointers into the bytes that it was given.
-    _code_object: Vec<u8>,
+    code_object: Arc<Vec<u8>>,
 }
 
 pub struct Function {
@@ -32,14 +35,17 @@ pub struct Shape {
 }
 
 impl Module {
-    pub fn load(gpu: Gpu, code_object: Vec<u8>) -> Result<Self> {
+    /// # Safety
+    /// The bytes are a whole image of the kind that this HIP takes: it reads them by their own sizes.
+    pub unsafe fn load(gpu: Gpu, code_object: Arc<Vec<u8>>) -> Result<Self> {
+        before_waiting();
         let mut handle = null_mut();
         gpu.select()?;
-        // SAFETY: the bytes are a whole image, and outlive the module.
+        // SAFETY: the caller's promise, and the bytes outlive the module.
         unsafe { call!(hipModuleLoadData(&mut handle, code_object.as_ptr().cast())) }?;
         Ok(Self {
             handle: handle as usize,
-            _code_object: code_object,
+            code_object,
         })
     }
 
@@ -72,8 +78,13 @@ impl Module {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        // SAFETY: we own the module, and its functions are gone.
-        status::released(unsafe { call!(hipModuleUnload(self.handle as hipModule_t)) });
+        let (handle, code_object) = (self.handle, self.code_object.clone());
+        before_waiting();
+        release(move || {
+            let _kept_until_unloaded = &code_object;
+            // SAFETY: we own the module, and its functions are gone.
+            unsafe { call!(hipModuleUnload(handle as hipModule_t)) }
+        });
     }
 }
 

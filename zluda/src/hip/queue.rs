@@ -7,8 +7,12 @@ use std::time::{Duration, Instant};
 
 use hip_sys::hip::*;
 
-use super::{Gpu, Image, status};
+use super::device::Gpu;
+use super::image::Image;
+use super::release::release;
+use super::temporary::with_temporary_folder;
 use crate::error::{Error, Result};
+use crate::locks::before_waiting;
 
 /// A non-blocking HIP stream.
 ///
@@ -79,7 +83,13 @@ pub enum Comparison {
 }
 
 impl Queue {
+    /// For a GPU that has had no queue yet.
+    pub fn first(gpu: Gpu, priority: i32) -> Result<Self> {
+        with_temporary_folder(|| Self::new(gpu, priority))
+    }
+
     pub fn new(gpu: Gpu, priority: i32) -> Result<Self> {
+        before_waiting();
         let mut handle = null_mut();
         let flags = hipStreamNonBlocking;
         gpu.select()?;
@@ -89,19 +99,24 @@ impl Queue {
         Ok(Self { handle, gpu })
     }
 
-    pub(super) fn raw(self) -> hipStream_t {
+    pub fn raw(self) -> hipStream_t {
         self.handle as hipStream_t
     }
 
     #[inline(always)]
     pub fn is_idle(self) -> Result<bool> {
         // SAFETY: the stream lives for ever.
-        readiness(unsafe { call!(hipStreamQuery(self.raw())) })
+        let status = unsafe { call!(hipStreamQuery(self.raw())) };
+        self.gpu.watch(readiness(status))
     }
 
     pub fn synchronize(self) -> Result {
+        before_waiting();
         // SAFETY: the stream lives for ever.
-        unsafe { call!(hipStreamSynchronize(self.raw())) }
+        let status = unsafe { call!(hipStreamSynchronize(self.raw())) };
+        self.gpu.watch(status)?;
+        // A faulty GPU's work is dropped, which ends the wait too.
+        self.gpu.fault().check()
     }
 
     /// Holds later work until the marker's present recording is reached.
@@ -125,6 +140,9 @@ impl Queue {
             let function = unsafe { Box::from_raw(boxed.cast::<F>()) };
             let _ = catch_unwind(AssertUnwindSafe(function));
         }
+        // Workaround *broken chains*: HIP has a callback keep the command before it alive, so a row
+        // of callbacks is never freed. A marker keeps nothing.
+        Marker::at_end_of(self, false)?;
         let boxed = Box::into_raw(Box::new(function));
         // SAFETY: `run` takes the box over; if HIP refuses, it has not seen the box.
         unsafe {
@@ -148,7 +166,10 @@ impl Queue {
     }
 
     /// Copies `size[0]` bytes of each of `size[1]` rows of `size[2]` slices.
-    pub fn copy_box(self, dst: Endpoint, src: Endpoint, size: [usize; 3]) -> Result {
+    ///
+    /// # Safety
+    /// The box lies within both ends, in memory that HIP knows.
+    pub unsafe fn copy_box(self, dst: Endpoint, src: Endpoint, size: [usize; 3]) -> Result {
         let mut copy = HIP_MEMCPY3D::default();
         macro_rules! describe {
             ($side:ident) => {
@@ -169,7 +190,7 @@ impl Queue {
         describe!(dst);
         describe!(src);
         [copy.WidthInBytes, copy.Height, copy.Depth] = size;
-        // SAFETY: HIP looks device addresses up, and keeps what it finds alive during the copy.
+        // SAFETY: the caller's promise. HIP keeps the memory alive during the copy.
         unsafe { call!(hipDrvMemcpy3DAsync(&copy, self.raw())) }
     }
 
@@ -216,7 +237,10 @@ impl Queue {
 }
 
 /// A HIP event: a point on a queue.
-pub struct Marker(usize);
+pub struct Marker {
+    handle: usize,
+    gpu: Gpu,
+}
 
 impl Marker {
     /// Marks the present end of `queue`.
@@ -230,13 +254,16 @@ impl Marker {
         queue.gpu.select()?;
         // SAFETY: the place is valid.
         unsafe { call!(hipEventCreateWithFlags(&mut handle, flags)) }?;
-        let marker = Self(handle as usize);
+        let marker = Self {
+            handle: handle as usize,
+            gpu: queue.gpu,
+        };
         marker.move_to_end_of(queue)?;
         Ok(marker)
     }
 
     fn raw(&self) -> hipEvent_t {
-        self.0 as hipEvent_t
+        self.handle as hipEvent_t
     }
 
     pub fn move_to_end_of(&self, queue: Queue) -> Result {
@@ -246,7 +273,13 @@ impl Marker {
 
     pub fn is_reached(&self) -> Result<bool> {
         // SAFETY: the handle is live.
-        readiness(unsafe { call!(hipEventQuery(self.raw())) })
+        self.gpu
+            .watch(readiness(unsafe { call!(hipEventQuery(self.raw())) }))
+    }
+
+    /// Whether the work before it is known to have ended. A faulty GPU runs nothing more.
+    pub fn is_passed(&self) -> bool {
+        (self.is_reached()).unwrap_or_else(|_| self.gpu.fault().has_happened())
     }
 
     /// Workaround *polled events*: `hipEventSynchronize` keeps the event locked while it waits, so
@@ -256,6 +289,7 @@ impl Marker {
     pub fn wait(&self, spin: bool) -> Result {
         const SPIN: Duration = Duration::from_micros(200);
         const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+        before_waiting();
         let start = Instant::now();
         while !self.is_reached()? {
             match start.elapsed() {
@@ -276,8 +310,9 @@ impl Marker {
 
 impl Drop for Marker {
     fn drop(&mut self) {
+        let handle = self.handle;
         // SAFETY: we own the event. Waits already queued do not refer to it.
-        status::released(unsafe { call!(hipEventDestroy(self.raw())) });
+        release(move || unsafe { call!(hipEventDestroy(handle as hipEvent_t)) });
     }
 }
 
@@ -289,3 +324,15 @@ fn readiness(result: Result) -> Result<bool> {
         other => other.map(|()| true),
     }
 }
+
+macro_rules! patterns {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Pattern {
+            fn from(value: $type) -> Self {
+                Self::$variant(value)
+            }
+        }
+    )*};
+}
+
+patterns!(u8 => Byte, u16 => Half, u32 => Word);

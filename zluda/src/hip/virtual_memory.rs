@@ -5,8 +5,10 @@ use std::ptr::null_mut;
 
 use hip_sys::hip::*;
 
-use super::{Gpu, status};
+use super::device::Gpu;
+use super::release::{release, retry_releases};
 use crate::error::Result;
+use crate::locks::before_waiting;
 
 pub struct AddressRange {
     pub base: usize,
@@ -49,15 +51,16 @@ impl AddressRange {
 impl Drop for AddressRange {
     fn drop(&mut self) {
         let (base, bytes) = self.reserved;
+        retry_releases();
         // SAFETY: we own the range.
-        status::released(unsafe { call!(hipMemAddressFree(base as *mut c_void, bytes)) });
+        release(move || unsafe { call!(hipMemAddressFree(base as *mut c_void, bytes)) });
     }
 }
 
 fn location(gpu: Gpu) -> hipMemLocation {
     hipMemLocation {
         type_: hipMemLocationType::hipMemLocationTypeDevice,
-        id: gpu.0,
+        id: gpu.ordinal(),
     }
 }
 
@@ -76,8 +79,10 @@ impl Pages {
     }
 
     /// # Safety
-    /// The range is an unmapped part of an [`AddressRange`], as large as these pages.
+    /// The range is an unmapped part of an [`AddressRange`], as large as these pages, and stays
+    /// reserved while the mapping lasts.
     pub unsafe fn map(&self, address: usize, bytes: usize) -> Result<Mapping> {
+        retry_releases();
         // SAFETY: the caller's promise.
         unsafe { call!(hipMemMap(address as *mut c_void, bytes, 0, self.0 as _, 0)) }?;
         Ok(Mapping(address, bytes))
@@ -86,8 +91,9 @@ impl Pages {
 
 impl Drop for Pages {
     fn drop(&mut self) {
+        let handle = self.0;
         // SAFETY: we own the handle.
-        status::released(unsafe { call!(hipMemRelease(self.0 as _)) });
+        release(move || unsafe { call!(hipMemRelease(handle as _)) });
     }
 }
 
@@ -109,7 +115,9 @@ impl Mapping {
 
 impl Drop for Mapping {
     fn drop(&mut self) {
+        let Self(address, bytes) = *self;
+        before_waiting();
         // SAFETY: we own the mapping.
-        status::released(unsafe { call!(hipMemUnmap(self.0 as *mut c_void, self.1)) });
+        release(move || unsafe { call!(hipMemUnmap(address as *mut c_void, bytes)) });
     }
 }

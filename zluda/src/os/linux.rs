@@ -1,9 +1,11 @@
-use std::ffi::{CStr, OsStr, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
+use edge::os::{is_readable, path_from};
 use kernels::ChildCommand;
 
 pub const NO_GPU_ADVICE: &str = "Check that amdgpu is loaded, that you may open /dev/kfd, and that \
@@ -11,10 +13,6 @@ pub const NO_GPU_ADVICE: &str = "Check that amdgpu is loaded, that you may open 
     `redshim run --device sim`.";
 
 const PAGE: usize = 4096;
-
-pub fn path_from(text: &CStr) -> PathBuf {
-    OsStr::from_bytes(text.to_bytes()).into()
-}
 
 /// Runs `handler` at exit: after those registered later, and before those registered so far.
 pub fn at_exit(handler: extern "C" fn()) {
@@ -79,11 +77,6 @@ pub fn print_for_program(output: &kernels::Output) {
     }
 }
 
-/// A program's standard error is always somewhere that its user chose.
-pub fn fallback_log_file() -> Option<PathBuf> {
-    None
-}
-
 /// The command that starts a compile child: the dynamic loader, running this very library.
 /// A preloaded library thus needs no other file.
 pub fn compile_child() -> Option<ChildCommand> {
@@ -134,24 +127,34 @@ std::arch::global_asm!(
     main = sym child_main,
 );
 
-/// Whether the byte at `address` can be read without a fault.
-pub fn is_readable(address: usize) -> bool {
-    const NO_OPERATION: i32 = -1;
-    let word = address & !7;
-    // SAFETY: the kernel reads the set of signals first, and then refuses the operation.
-    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, NO_OPERATION, word, 0usize, 8usize) };
-    word != 0 && std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT)
-}
-
-/// The calling thread, as the system's tools number it.
-pub fn thread_id() -> u32 {
-    // SAFETY: takes no argument and cannot fail.
-    unsafe { libc::gettid() as u32 }
-}
-
 /// The calling thread, as NVIDIA's runtime knows it.
 #[cfg(feature = "runtime")]
 pub fn thread_token() -> u32 {
     // SAFETY: takes no argument and cannot fail.
     unsafe { libc::pthread_self() as u32 }
+}
+
+/// Sets a variable, or with no value removes it. `setenv` may free the list under another thread's
+/// `getenv`, so this puts a new list in place and leaves the old one allocated.
+pub fn set_variable(name: &str, value: Option<&OsStr>) {
+    unsafe extern "C" {
+        static environ: AtomicPtr<*const c_char>;
+    }
+    let start = [name.as_bytes(), b"="].concat();
+    let entry = value.and_then(|value| CString::new([&start, value.as_bytes()].concat()).ok());
+    let mut list: Vec<_> = entry.iter().map(|entry| entry.as_ptr()).collect();
+    std::mem::forget(entry);
+    // SAFETY: this reads the list as `getenv` does: it is null, or texts up to a null pointer. The
+    // new one is the same, and is never freed.
+    unsafe {
+        let mut next = environ.load(Ordering::Acquire);
+        while !next.is_null() && !(*next).is_null() {
+            if !CStr::from_ptr(*next).to_bytes().starts_with(&start) {
+                list.push(*next);
+            }
+            next = next.add(1);
+        }
+        list.push(std::ptr::null());
+        environ.store(list.leak().as_mut_ptr(), Ordering::Release);
+    }
 }

@@ -1,5 +1,3 @@
-//! What differs between operating systems.
-
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]

@@ -1,27 +1,23 @@
 //! The DLL has no `DllMain`: nothing runs as it loads, and nothing is torn down as it detaches.
 
-use std::ffi::{CStr, OsString, c_int, c_void};
+use std::ffi::{OsStr, OsString, c_int, c_void};
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::windows::ffi::OsStringExt;
-use std::os::windows::io::{AsHandle, AsRawHandle};
+use std::os::windows::io::AsHandle;
 use std::path::PathBuf;
 use std::ptr::{dangling, null_mut};
 use std::sync::OnceLock;
 
 use kernels::ChildCommand;
 use windows_sys::Win32::Foundation::HMODULE;
-use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
-use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_UNKNOWN, GetFileType};
 use windows_sys::Win32::System::LibraryLoader::{
     GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN,
     GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, GetModuleFileNameW, GetModuleHandleExW,
     GetModuleHandleW, GetProcAddress,
 };
 use windows_sys::Win32::System::Memory::IsBadReadPtr;
-use windows_sys::Win32::System::Threading::{
-    FlsAlloc, FlsSetValue, GetCurrentThreadId, IsThreadAFiber,
-};
+use windows_sys::Win32::System::Threading::{FlsAlloc, FlsSetValue, IsThreadAFiber};
 use windows_sys::w;
 
 pub const NO_GPU_ADVICE: &str = "Check that AMD's graphics driver is current, that HIP supports \
@@ -31,21 +27,6 @@ const LONGEST_PATH: usize = 32768;
 
 /// LLVM expects what a main thread has on Linux.
 const COMPILER_STACK_BYTES: usize = 8 << 20;
-
-/// The name is in the program's code page, as `fopen` takes it. Many programs pass UTF-8 all the
-/// same, so that counts if the file exists.
-pub fn path_from(text: &CStr) -> PathBuf {
-    let (bytes, mut wide) = (text.to_bytes(), vec![0; text.count_bytes()]);
-    let length = i32::try_from(bytes.len()).unwrap_or(0);
-    // SAFETY: both buffers have that length.
-    let length = unsafe {
-        MultiByteToWideChar(CP_ACP, 0, bytes.as_ptr(), length, wide.as_mut_ptr(), length)
-    };
-    let path = PathBuf::from(OsString::from_wide(&wide[..length as usize]));
-    let unicode = text.to_str().ok().map(PathBuf::from);
-    let unicode = unicode.filter(|unicode| *unicode != path && !path.exists() && unicode.exists());
-    unicode.unwrap_or(path)
-}
 
 /// Keeps the DLL loaded until exit, since HIP's threads point into it. A handler would come too
 /// late, after HIP and other DLLs have detached, so [`is_detaching`] takes its place.
@@ -90,11 +71,6 @@ pub fn is_mapped(address: usize, bytes: usize) -> bool {
     unsafe { IsBadReadPtr(address as *const c_void, bytes) == 0 }
 }
 
-/// Whether the byte at `address` can be read without a fault.
-pub fn is_readable(address: usize) -> bool {
-    is_mapped(address, 1)
-}
-
 /// Writes what a kernel printed, after what the program has printed through a shared C runtime.
 pub fn print_for_program(output: &kernels::Output) {
     let streams = [
@@ -124,18 +100,6 @@ fn flush_c_streams() {
             }
         }
     }
-}
-
-/// Where the log goes if the program has no standard error, as one with no console has not.
-pub fn fallback_log_file() -> Option<PathBuf> {
-    // SAFETY: it takes any value as a handle.
-    if unsafe { GetFileType(io::stderr().as_raw_handle()) } != FILE_TYPE_UNKNOWN {
-        return None;
-    }
-    let program = std::env::current_exe().ok()?.with_extension("log");
-    let folder = hip_sys::user_cache_folder()?.join("logs");
-    std::fs::create_dir_all(&folder).ok()?;
-    Some(folder.join(program.file_name()?))
 }
 
 /// The command that starts a compile child: Windows' rundll32, running this very DLL.
@@ -182,14 +146,19 @@ pub fn file_holding(address: *const c_void) -> Option<PathBuf> {
     (length > 0).then(|| OsString::from_wide(&name[..length as usize]).into())
 }
 
-/// The calling thread, as the system's tools number it.
-pub fn thread_id() -> u32 {
-    // SAFETY: takes no argument and cannot fail.
-    unsafe { GetCurrentThreadId() }
-}
-
 /// The calling thread, as NVIDIA's runtime knows it.
 #[cfg(feature = "runtime")]
 pub fn thread_token() -> u32 {
-    thread_id()
+    edge::os::thread_id()
+}
+
+/// Sets a variable, or with no value removes it.
+pub fn set_variable(name: &str, value: Option<&OsStr>) {
+    // SAFETY: Windows locks its environment.
+    unsafe {
+        match value {
+            Some(value) => std::env::set_var(name, value),
+            None => std::env::remove_var(name),
+        }
+    }
 }

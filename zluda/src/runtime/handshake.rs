@@ -3,9 +3,9 @@
 use hmac::{Hmac, KeyInit, Mac};
 use md2::Md2;
 
-use super::{TABLES, Table};
-use crate::abi::Out;
-use crate::core::driver;
+use crate::api::arguments::Out;
+use crate::base::phase::DRIVER_VERSION;
+use crate::device;
 use crate::error::Result;
 use crate::os;
 
@@ -27,12 +27,11 @@ struct Facts {
     devices: Vec<([u8; 16], [i32; 3])>,
 }
 
-pub fn answer(version: u32, time: u64, answer: Out<[u8; 16]>) -> Result {
+pub fn answer(version: u32, time: u64, addresses: [usize; 3], answer: Out<[u8; 16]>) -> Result {
     if let Some(fixed) = FIXED_ANSWERS.get(version as usize % 10) {
         return answer.set(fixed.to_be_bytes());
     }
-    let [core, own] = [Table::Core, Table::Handshake].map(|table| &TABLES[table as usize]);
-    let devices = driver::get()?.devices.iter().map(|device| {
+    let devices = device::all().iter().map(|device| {
         let hip = &device.properties;
         let place = [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID];
         (hip.uuid.bytes.map(|byte| byte as u8), place)
@@ -41,7 +40,7 @@ pub fn answer(version: u32, time: u64, answer: Out<[u8; 16]>) -> Result {
         runtime_version: version,
         process: std::process::id(),
         thread: os::thread_token(),
-        addresses: [core.as_ptr() as usize, own.as_ptr() as usize, own[1]],
+        addresses,
         time,
         devices: devices.collect(),
     };
@@ -51,7 +50,7 @@ pub fn answer(version: u32, time: u64, answer: Out<[u8; 16]>) -> Result {
 impl Facts {
     fn signature(&self) -> [u8; 16] {
         let mut hash = <Hmac<Md2> as KeyInit>::new(&KEY.to_be_bytes().into());
-        let driver_version = driver::VERSION as u32;
+        let driver_version = DRIVER_VERSION as u32;
         for word in [
             driver_version,
             self.runtime_version,

@@ -1,18 +1,18 @@
 //! Where each copy of the runtime keeps its state for a context, under a key of its own.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use cuda_types::CUresult;
-use parking_lot::RwLock;
 
-use crate::abi::Out;
-use crate::core::context::{Attachment, Context};
-use crate::core::handle::Handle;
-use crate::core::thread;
+use crate::api::arguments::Out;
+use crate::base::handle::Handle;
 use crate::error::{Error, Result};
+use crate::locks::RwLock;
+use crate::queue::context::Context;
+use crate::queue::current;
 
-pub type Destructor = Option<unsafe extern "C" fn(Handle<Context>, key: usize, value: usize)>;
+/// Only the runtime can make one, which it does to have it called with these.
+pub type Destructor = Option<extern "C" fn(Handle<Context>, key: usize, value: usize)>;
 
 struct Entry {
     key: usize,
@@ -21,19 +21,23 @@ struct Entry {
 }
 
 /// A process has a few copies of the runtime at most, so a list is quickest.
-#[derive(Default)]
-struct Storage(RwLock<Vec<Entry>>);
+type Storage = Arc<RwLock<Vec<Entry>>>;
 
-impl Attachment for Storage {
-    fn context_ends(&self, context: Handle<Context>) {
-        let entries = std::mem::take(&mut *self.0.write());
-        for entry in entries {
-            if let Some(destructor) = entry.destructor {
-                // SAFETY: the runtime stored it to be called so, and no lock is held.
-                unsafe { destructor(context, entry.key, entry.value) };
-            }
+fn attach(context: &Context) -> Storage {
+    let (storage, handle) = (Storage::default(), context.handle);
+    let ending = storage.clone();
+    context.on_end(move || {
+        let entries = std::mem::take(&mut *ending.write());
+        for Entry {
+            key,
+            value,
+            destructor,
+        } in entries
+        {
+            destructor.inspect(|destructor| destructor(handle, key, value));
         }
-    }
+    });
+    storage
 }
 
 /// The runtime asks before nearly every call, and takes a failure as its cue to start. So a
@@ -43,17 +47,14 @@ fn with_entries<T>(
     action: impl FnOnce(&RwLock<Vec<Entry>>) -> Option<T>,
 ) -> Result<T> {
     let given = Some(context).filter(|context| !context.is_null());
-    let context: Arc<Context> = (given.or_else(thread::current_context))
-        .and_then(Handle::find)
-        .ok_or(silent(CUresult::CUDA_ERROR_INVALID_CONTEXT))?;
-    let attachment: &dyn Any = &**context.attachment.get_or_init(|| Box::<Storage>::default());
+    let context = (given.or_else(current::top).and_then(Handle::look_up))
+        .ok_or(Error::silent(CUresult::CUDA_ERROR_INVALID_CONTEXT))?;
+    let attachment = context
+        .attachment
+        .get_or_init(|| Box::new(attach(&context)));
     (attachment.downcast_ref::<Storage>())
-        .and_then(|storage| action(&storage.0))
-        .ok_or(silent(CUresult::CUDA_ERROR_INVALID_HANDLE))
-}
-
-const fn silent(code: CUresult) -> Error {
-    Error { code, cause: None }
+        .and_then(|storage| action(storage))
+        .ok_or(Error::silent(CUresult::CUDA_ERROR_INVALID_HANDLE))
 }
 
 pub fn store(context: Handle<Context>, key: usize, value: usize, destructor: Destructor) -> Result {

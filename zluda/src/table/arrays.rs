@@ -1,17 +1,17 @@
 //! Arrays, and the textures and surfaces over them.
 
-use super::*;
-use crate::api::texture::reference;
-use crate::core::array::Mipmap;
-use crate::core::texture::reference::Reference;
+use super::names::*;
+use crate::api::texture::{object, reference};
+use crate::code::texture_reference::Reference;
+use crate::resources::array::Mipmap;
 
 const NO_SPARSE: &str = "no sparse or deferred arrays";
 const SAMPLING: &str = "no BC6H or BC7, and no anisotropic filtering";
 const ISOTROPIC: &str = "filtering stays isotropic";
 const OLD_FORM: &str = "it is a form from before CUDA 4.1";
 
-cuda_macros::driver_api! {
-    edge: abi;
+edge::declare_api! {
+    library: Driver;
 
     cuArrayCreate _v2 @3020 (array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY_DESCRIPTOR>) => array::create;
     cuArray3DCreate _v2 @3020 (array: Out<Handle<Array>>, descriptor: In<CUDA_ARRAY3D_DESCRIPTOR>) => array::create_3d | NO_SPARSE;
@@ -22,15 +22,15 @@ cuda_macros::driver_api! {
     cuMipmappedArrayDestroy @5000 (mipmap: Handle<Mipmap>) => array::destroy_mipmap;
     cuMipmappedArrayGetLevel @5000 (array: Out<Handle<Array>>, mipmap: Handle<Mipmap>, level: u32) => array::level;
 
-    cuDeviceGetTexture1DLinearMaxWidth @11010 (width: Out<usize>, format: CUarray_format, channels: u32, device: CUdevice) => texture::longest_linear;
-    cuTexObjectCreate @5000 (texture: Out<u64>, resource: In<CUDA_RESOURCE_DESC>, sampler: In<CUDA_TEXTURE_DESC>, view: In<CUDA_RESOURCE_VIEW_DESC>) => texture::create | SAMPLING;
-    cuTexObjectDestroy @5000 (texture: u64) => texture::destroy::<false>;
-    cuTexObjectGetResourceDesc @5000 (resource: Out<CUDA_RESOURCE_DESC>, texture: u64) => texture::resource::<false>;
-    cuTexObjectGetResourceViewDesc @5000 (view: Out<CUDA_RESOURCE_VIEW_DESC>, texture: u64) => texture::view;
-    cuTexObjectGetTextureDesc @5000 (sampler: Out<CUDA_TEXTURE_DESC>, texture: u64) => texture::sampler;
-    cuSurfObjectCreate @5000 (surface: Out<u64>, resource: In<CUDA_RESOURCE_DESC>) => texture::create_surface;
-    cuSurfObjectDestroy @5000 (surface: u64) => texture::destroy::<true>;
-    cuSurfObjectGetResourceDesc @5000 (resource: Out<CUDA_RESOURCE_DESC>, surface: u64) => texture::resource::<true>;
+    cuDeviceGetTexture1DLinearMaxWidth @11010 (width: Out<usize>, format: CUarray_format, channels: u32, device: CUdevice) => object::longest_linear;
+    cuTexObjectCreate @5000 (texture: Out<u64>, resource: In<CUDA_RESOURCE_DESC>, sampler: In<CUDA_TEXTURE_DESC>, view: In<CUDA_RESOURCE_VIEW_DESC>) => object::create | SAMPLING;
+    cuTexObjectDestroy @5000 (texture: u64) => object::destroy::<false>;
+    cuTexObjectGetResourceDesc @5000 (resource: Out<CUDA_RESOURCE_DESC>, texture: u64) => object::resource::<false>;
+    cuTexObjectGetResourceViewDesc @5000 (view: Out<CUDA_RESOURCE_VIEW_DESC>, texture: u64) => object::view;
+    cuTexObjectGetTextureDesc @5000 (sampler: Out<CUDA_TEXTURE_DESC>, texture: u64) => object::sampler;
+    cuSurfObjectCreate @5000 (surface: Out<u64>, resource: In<CUDA_RESOURCE_DESC>) => object::create_surface;
+    cuSurfObjectDestroy @5000 (surface: u64) => object::destroy::<true>;
+    cuSurfObjectGetResourceDesc @5000 (resource: Out<CUDA_RESOURCE_DESC>, surface: u64) => object::resource::<true>;
 
     cuModuleGetTexRef @2000 (texture: Out<Handle<Reference>>, module: Handle<Module>, name: Text) => reference::find_texture;
     cuModuleGetSurfRef @3000 (surface: Out<Handle<Reference>>, module: Handle<Module>, name: Text) => reference::find_surface;

@@ -1,14 +1,14 @@
 //! Pools, virtual memory and managed memory.
 
-use super::*;
-use crate::core::memory::mapped::{self, Physical};
-use crate::core::memory::pool::Pool;
+use super::names::*;
+use crate::memory::mapped::{self, Physical};
+use crate::resources::pool::Pool;
 
 const KEPT_PAGES: &str = "the discarded pages stay allocated";
 const NOT_SHARED: &str = "no handles for other processes";
 
-cuda_macros::driver_api! {
-    edge: abi;
+edge::declare_api! {
+    library: Driver;
 
     // Pools
     cuMemPoolCreate @11020 (pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) => pool::create | NOT_SHARED;
@@ -16,7 +16,7 @@ cuda_macros::driver_api! {
     cuMemPoolGetAttribute @11020 (pool: Handle<Pool>, attribute: CUmemPool_attribute, value: Out<c_void>) => pool::attribute;
     cuMemPoolSetAttribute @11020 (pool: Handle<Pool>, attribute: CUmemPool_attribute, value: In<c_void>) => pool::set_attribute;
     cuMemPoolGetAccess @11020 (flags: Out<u32>, pool: Handle<Pool>, location: In<CUmemLocation>) => pool::access;
-    cuMemPoolSetAccess @11020 (pool: Handle<Pool>, list: In<CUmemAccessDesc>, count: usize) => pool::set_access | "a kernel without access is not stopped";
+    cuMemPoolSetAccess @11020 (pool: Handle<Pool>, list: In<CUmemAccessDesc> [count], #[length] count: usize) => pool::set_access | "a kernel without access is not stopped";
     cuMemPoolTrimTo @11020 (pool: Handle<Pool>, keep: usize) => pool::trim;
     cuDeviceGetDefaultMemPool @11020 (pool: Out<Handle<Pool>>, device: CUdevice) => pool::default_of_device;
     cuDeviceGetMemPool @11020 (pool: Out<Handle<Pool>>, device: CUdevice) => pool::current_of_device;
@@ -38,18 +38,18 @@ cuda_macros::driver_api! {
     cuMemRetainAllocationHandle @11000 (handle: Out<Handle<Physical>>, address: usize) => virtual_memory::retain_handle;
     cuMemMap @10020 (address: usize, bytes: usize, offset: usize, handle: Handle<Physical>, flags: u64) => virtual_memory::map | "host memory only where kernels see registered memory at its host address";
     cuMemUnmap @10020 (address: usize, bytes: usize) => mapped::unmap;
-    cuMemSetAccess @10020 (address: usize, bytes: usize, list: In<CUmemAccessDesc>, count: usize) => virtual_memory::set_access | "a kernel on one GPU is not stopped from what another may do";
+    cuMemSetAccess @10020 (address: usize, bytes: usize, list: In<CUmemAccessDesc> [count], #[length] count: usize) => virtual_memory::set_access | "a kernel on one GPU is not stopped from what another may do";
     cuMemGetAccess @10020 (flags: Out<u64>, location: In<CUmemLocation>, address: usize) => virtual_memory::access;
 
     // Managed memory
     cuMemAdvise @8000 (address: usize, bytes: usize, advice: CUmem_advise, device: CUdevice) => managed::advise_device;
     cuMemAdvise _v2 @12020 (address: usize, bytes: usize, advice: CUmem_advise, location: CUmemLocation) => managed::advise;
     cuMemRangeGetAttribute @8000 (value: Out<i32>, size: usize, attribute: CUmem_range_attribute, address: usize, bytes: usize) => managed::attribute;
-    cuMemRangeGetAttributes @8000 (values: In<Out<i32>>, sizes: In<usize>, attributes: In<CUmem_range_attribute>, count: usize, address: usize, bytes: usize) => managed::attributes;
+    cuMemRangeGetAttributes @8000 (values: In<Out<i32>> [count], sizes: In<usize> [count], attributes: In<CUmem_range_attribute> [count], #[length] count: usize, address: usize, bytes: usize) => managed::attributes;
     cuMemPrefetchAsync @8000 [_ptsz @8000] (address: usize, bytes: usize, device: CUdevice, stream: StreamArg) => managed::prefetch_to_device;
     cuMemPrefetchAsync _v2 @12020 [_ptsz @12020] (address: usize, bytes: usize, location: CUmemLocation, flags: u32, stream: StreamArg) => managed::prefetch;
-    cuMemPrefetchBatchAsync @13000 [_ptsz @13000] (addresses: In<usize>, sizes: In<usize>, count: usize, locations: In<CUmemLocation>, starts: In<usize>, location_count: usize, flags: u64, stream: StreamArg) => managed::prefetch_batch;
-    cuMemDiscardAndPrefetchBatchAsync @13000 [_ptsz @13000] (addresses: In<usize>, sizes: In<usize>, count: usize, locations: In<CUmemLocation>, starts: In<usize>, location_count: usize, flags: u64, stream: StreamArg) => managed::prefetch_batch | KEPT_PAGES;
-    cuMemDiscardBatchAsync @13000 [_ptsz @13000] (addresses: In<usize>, sizes: In<usize>, count: usize, flags: u64, stream: StreamArg) => managed::discard_batch | KEPT_PAGES;
+    cuMemPrefetchBatchAsync @13000 [_ptsz @13000] (addresses: In<usize> [count], sizes: In<usize> [count], #[length] count: usize, locations: In<CUmemLocation> [location_count], starts: In<usize> [location_count], #[length] location_count: usize, flags: u64, stream: StreamArg) => managed::prefetch_batch;
+    cuMemDiscardAndPrefetchBatchAsync @13000 [_ptsz @13000] (addresses: In<usize> [count], sizes: In<usize> [count], #[length] count: usize, locations: In<CUmemLocation> [location_count], starts: In<usize> [location_count], #[length] location_count: usize, flags: u64, stream: StreamArg) => managed::prefetch_batch | KEPT_PAGES;
+    cuMemDiscardBatchAsync @13000 [_ptsz @13000] (addresses: In<usize> [count], sizes: In<usize> [count], #[length] count: usize, flags: u64, stream: StreamArg) => managed::discard_batch | KEPT_PAGES;
     cuStreamAttachMemAsync @6000 [_ptsz @7000] (stream: StreamArg, address: usize, bytes: usize, flags: CUmemAttach_flags) => managed::attach;
 }

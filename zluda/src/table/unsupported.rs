@@ -1,8 +1,8 @@
 //! The exports that return `CUDA_ERROR_NOT_SUPPORTED`, each with the reason that it logs.
 
-use cuda_macros::NEVER;
+use edge::NEVER;
 
-use crate::abi;
+use crate::api::arguments::Driver;
 
 const ABI_32: &str = "this is the form from before CUDA 3.2, with 32-bit addresses";
 const WITHDRAWN: &str = "NVIDIA's driver has withdrawn it too";
@@ -13,8 +13,8 @@ const TOOLS: &str = "it serves NVIDIA's debugger, profiler or checkpoint tools";
 const PROCESSES: &str = "redshim does not share resources between processes";
 const REFERENCES: &str = "CUDA 12 removed texture and surface references from its language";
 
-cuda_macros::driver_api! {
-    edge: abi;
+edge::declare_api! {
+    library: Driver;
 
     cuArray3DCreate @2000 | ABI_32;
     cuArray3DGetDescriptor @2000 | ABI_32;

@@ -31,7 +31,7 @@ pub fn read_image_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The PTX files that together make one module, not yet parsed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Image<'a> {
     pub(crate) files: Vec<Cow<'a, [u8]>>,
 }

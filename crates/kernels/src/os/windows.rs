@@ -105,11 +105,6 @@ pub fn spawn(given: Command, log: File) -> io::Result<(Child, Channel)> {
         command.raw_arg(argument);
     }
     for (name, value) in given.get_envs() {
-        let name = if name == "TMPDIR" {
-            "TMP".as_ref()
-        } else {
-            name
-        };
         command.envs(value.map(|value| (name, value)));
     }
     let ((requests, mut outgoing), (incoming, replies)) = (io::pipe()?, io::pipe()?);

@@ -5,7 +5,7 @@ use crate::abi::*;
 use crate::queue::{ErrorCallback, Indices};
 use crate::topology::Agent;
 use std::ffi::c_int;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 
 #[unsafe(no_mangle)]
 extern "C" fn hsa_queue_create(
@@ -36,6 +36,16 @@ extern "C" fn hsa_queue_create(
 #[unsafe(no_mangle)]
 extern "C" fn hsa_queue_destroy(queue: Address) -> Status {
     call(|runtime| runtime.queues.destroy(queue))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_inactivate(queue: Address) -> Status {
+    call(|runtime| runtime.queues.inactivate(queue))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_queue_store_read_index_screlease(queue: Option<&Indices>, index: u64) {
+    queue.inspect(|queue| queue.read.store(index, Release));
 }
 
 #[unsafe(no_mangle)]

@@ -7,6 +7,7 @@ use crate::runtime::Runtime;
 use crate::status::{self, INVALID_ARGUMENT, require};
 use sim_rdna3::Access;
 use std::ffi::c_char;
+use std::sync::Arc;
 
 #[unsafe(no_mangle)]
 extern "C" fn hsa_init() -> Status {
@@ -54,10 +55,17 @@ extern "C" fn hsa_system_extension_supported(
     call(|_| supported.set(known && (major, minor) == (1, 0)))
 }
 
-/// The handler is never called: a fault goes to the callback of the queue that had it.
 #[unsafe(no_mangle)]
-extern "C" fn hsa_amd_register_system_event_handler(handler: Address, _data: Address) -> Status {
-    call(|_| require(handler != 0, INVALID_ARGUMENT))
+extern "C" fn hsa_amd_register_system_event_handler(
+    handler: Option<extern "C" fn(&hsa_amd_event_t, Address) -> Status>,
+    data: Address,
+) -> Status {
+    call(|runtime| {
+        let handler = handler.ok_or(INVALID_ARGUMENT)?;
+        let handles = move |event: &_| handler(event, data) == HSA_STATUS_SUCCESS;
+        runtime.queues.add_event_handler(Arc::new(handles));
+        Ok(())
+    })
 }
 
 /// Of the loader's table only the first entry is filled in. HIP checks the others for null.

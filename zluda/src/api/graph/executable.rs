@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use cuda_macros::DefaultStream;
 use cuda_types::{
     CUgraphExecUpdateResult as Update, CUgraphInstantiate_flags as Flags,
     CUgraphInstantiateResult as Outcome, *,
 };
+use edge::DefaultStream;
 
-use super::NodesOut;
-use crate::abi::Out;
+use super::structure::NodeOut;
+use crate::api::arguments::{Buffer, Out};
 use crate::api::stream_arg::StreamArg;
-use crate::core::capture;
-use crate::core::context::Context;
-use crate::core::graph::{Executable, Graph, Node};
-use crate::core::handle::Handle;
+use crate::base::handle::Handle;
 use crate::error::{Result, known_flags};
+use crate::graph::{Executable, Graph, Node, Operation, submit};
+use crate::queue::context::Context;
 
 const AUTO_FREE: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH.0 as u64;
 const UPLOAD: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD.0 as u64;
@@ -46,15 +45,13 @@ pub fn instantiate(
 pub fn instantiate_with_log(
     executable: Out<Handle<Executable>>,
     graph: Handle<Graph>,
-    culprit: NodesOut,
-    log: Out<u8>,
-    capacity: usize,
+    culprit: NodeOut,
+    log: Buffer<u8>,
 ) -> Result {
     let result = instantiate(executable, graph, 0);
     culprit.set_if_wanted(Handle::NULL);
     if !log.is_null() {
         log.set_text(
-            capacity,
             result
                 .as_ref()
                 .err()
@@ -79,11 +76,10 @@ pub fn instantiate_with(
         .and(check_flags(flags))
         .and_then(|()| match given.flags & UPLOAD {
             0 => Ok(()),
-            _ => capture::forbid(
-                &*StreamArg::from_pointer(given.hUploadStream)
-                    .in_form(default)
-                    .get()?,
-            ),
+            _ => StreamArg::from_pointer(given.hUploadStream)
+                .in_form(default)
+                .get()?
+                .forbid_capture(),
         });
     let result = checked
         .clone()
@@ -119,17 +115,18 @@ pub fn flags(executable: Handle<Executable>, flags: Out<u64>) -> Result {
 /// Its kernels were loaded when their nodes were made, so nothing is left to upload.
 pub fn upload(executable: Handle<Executable>, stream: StreamArg) -> Result {
     executable.get()?;
-    capture::forbid(&*stream.get()?)
+    stream.get()?.forbid_capture()
 }
 
 pub fn launch(executable: Handle<Executable>, stream: StreamArg) -> Result {
-    executable.get()?.launch(&stream.get()?)
+    let executable = executable.borrow()?;
+    submit(&*stream.get()?, Operation::Graph(&**executable))
 }
 
 pub fn update_with_node(
     executable: Handle<Executable>,
     graph: Handle<Graph>,
-    culprit: NodesOut,
+    culprit: NodeOut,
     reason: Out<Update>,
 ) -> Result {
     let (result, info) = attempt_update(executable, graph);
@@ -157,7 +154,7 @@ fn attempt_update(
         .and_then(|executable| executable.update(&*graph.get()?))
     {
         Ok(Ok(())) => (Update::CU_GRAPH_EXEC_UPDATE_SUCCESS, Handle::NULL, Ok(())),
-        Ok(Err(mismatch)) => (mismatch.reason, mismatch.node, Err(mismatch.into())),
+        Ok(Err(mismatch)) => (mismatch.reason, mismatch.node, Err(mismatch.error())),
         Err(error) => (Update::CU_GRAPH_EXEC_UPDATE_ERROR, Handle::NULL, Err(error)),
     };
     let info = CUgraphExecUpdateResultInfo {

@@ -1,31 +1,32 @@
 //! Nodes that allocate and free memory.
 
-use std::ffi::c_void;
-
 use cuda_types::{CUgraphMem_attribute as Attribute, *};
 
 use super::parameters::Shown;
-use super::{Nodes, NodesOut, read_dependencies};
-use crate::abi::{In, Out};
-use crate::api::pool::{check_properties, device_for_graph, reset_mark};
-use crate::core::device::Device;
-use crate::core::graph::memory::{Wish, with_gauge};
-use crate::core::graph::{Graph, Operation};
-use crate::core::handle::Handle;
-use crate::core::memory::{Location, spare};
+use super::structure::{NodeOut, Nodes, read_dependencies};
+use crate::api::arguments::{In, List, Out};
+use crate::api::pool::{check_properties, reset_mark};
+use crate::base::handle::Handle;
+use crate::device::Device;
 use crate::error::Result;
+use crate::graph::block::{BlockRequest, with_gauge};
+use crate::graph::{self, Content, Graph};
+use crate::memory::Location;
+use crate::resources::housekeeping;
 
-pub(super) fn read_wish(
+/// # Safety
+/// `access` is null, or has that many elements.
+pub(super) unsafe fn read_request(
     properties: &CUmemPoolProps,
     access: *const CUmemAccessDesc,
     count: usize,
     bytes: usize,
-) -> Result<Wish> {
-    let device = device_for_graph(check_properties(properties)?)?;
-    ensure!(bytes > 0, INVALID_VALUE, "the size is 0");
-    // SAFETY: the caller put this pointer in a structure, with that count.
-    let access = unsafe { In::from_raw(access) }
-        .slice(count, "access descriptors")?
+) -> Result<BlockRequest> {
+    let request = BlockRequest::new(check_properties(properties)?, bytes)?;
+    let device = request.device;
+    // SAFETY: the caller's promise.
+    let access = unsafe { In::from_raw(access).with_length(count) }
+        .read("access descriptors")?
         .to_vec();
     for grant in &access {
         let user = Location::new(grant.location)?.device()?;
@@ -34,33 +35,31 @@ pub(super) fn read_wish(
             user.gpu.reach(device.gpu)?;
         }
     }
-    Ok(Wish {
-        device,
-        bytes,
-        access,
-    })
+    Ok(BlockRequest { access, ..request })
 }
 
-pub fn add_allocation(
-    node: NodesOut,
+pub unsafe fn add_allocation(
+    node: NodeOut,
     graph: Handle<Graph>,
     after: Nodes,
-    count: usize,
     parameters: Out<CUDA_MEM_ALLOC_NODE_PARAMS>,
 ) -> Result {
     let (node, graph, after) = (
         node.required()?,
         graph.get()?,
-        read_dependencies(after, In::NULL, count)?,
+        read_dependencies(after, List::NULL)?,
     );
     let given = parameters.as_input().read("the node's parameters")?;
-    let wish = read_wish(
-        &given.poolProps,
-        given.accessDescs,
-        given.accessDescCount,
-        given.bytesize,
-    )?;
-    let (added, address) = graph.add_allocation(wish, &after)?;
+    // SAFETY: the caller's promise.
+    let request = unsafe {
+        read_request(
+            &given.poolProps,
+            given.accessDescs,
+            given.accessDescCount,
+            given.bytesize,
+        )
+    }?;
+    let (added, address) = graph::add_allocation(&graph, request, &after)?;
     parameters.set(CUDA_MEM_ALLOC_NODE_PARAMS {
         dptr: address as CUdeviceptr,
         ..given
@@ -68,29 +67,23 @@ pub fn add_allocation(
     node.set(added)
 }
 
-pub fn add_free(
-    node: NodesOut,
-    graph: Handle<Graph>,
-    after: Nodes,
-    count: usize,
-    address: usize,
-) -> Result {
+pub fn add_free(node: NodeOut, graph: Handle<Graph>, after: Nodes, address: usize) -> Result {
     let (node, graph, after) = (
         node.required()?,
         graph.get()?,
-        read_dependencies(after, In::NULL, count)?,
+        read_dependencies(after, List::NULL)?,
     );
-    node.set(graph.add_free(address, &after)?)
+    node.set(graph::add_free(&graph, address, &after)?)
 }
 
 impl Shown for CUDA_MEM_ALLOC_NODE_PARAMS {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Allocate(block, wish) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Allocate(block, request) = content else {
             return None;
         };
         let location = CUmemLocation {
             type_: CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE,
-            id: wish.device.ordinal(),
+            id: request.device.ordinal(),
         };
         Some(Self {
             poolProps: CUmemPoolProps {
@@ -98,21 +91,21 @@ impl Shown for CUDA_MEM_ALLOC_NODE_PARAMS {
                 location,
                 ..Default::default()
             },
-            accessDescs: if wish.access.is_empty() {
+            accessDescs: if request.access.is_empty() {
                 std::ptr::null()
             } else {
-                wish.access.as_ptr()
+                request.access.as_ptr()
             },
-            accessDescCount: wish.access.len(),
-            bytesize: wish.bytes,
+            accessDescCount: request.access.len(),
+            bytesize: request.bytes,
             dptr: block.address() as CUdeviceptr,
         })
     }
 }
 
 impl Shown for CUDA_MEM_FREE_NODE_PARAMS {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Free(block) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Free(block) = content else {
             return None;
         };
         Some(Self {
@@ -145,7 +138,7 @@ pub fn attribute(device: CUdevice, attribute: Attribute, value: Out<usize>) -> R
     })
 }
 
-pub fn set_attribute(device: CUdevice, attribute: Attribute, value: In<c_void>) -> Result {
+pub fn set_attribute(device: CUdevice, attribute: Attribute, value: In<u64>) -> Result {
     let device = Device::get(device)?;
     ensure!(
         is_mark(attribute)?,
@@ -158,6 +151,6 @@ pub fn set_attribute(device: CUdevice, attribute: Attribute, value: In<c_void>) 
 /// Only the blocks of graphs that are gone can go.
 pub fn trim(device: CUdevice) -> Result {
     Device::get(device)?;
-    spare::tidy();
+    housekeeping::tidy();
     Ok(())
 }

@@ -2,80 +2,75 @@
 
 use cuda_types::{CUgraphEdgeData, CUgraphNodeParams, CUgraphNodeType};
 
-pub use super::parameters::{AwaitedEvent, RecordedEvent};
+use super::memory;
 use super::parameters::{Parameters, Shown, check_blank};
-use super::{Nodes, NodesOut, memory, read_dependencies};
-use crate::abi::{In, Out};
-use crate::core::context::Context;
-use crate::core::graph::{Executable, Graph, Node, Operation};
-use crate::core::handle::Handle;
+use super::structure::{NodeOut, Nodes, read_dependencies};
+use crate::api::arguments::{In, List, Out};
+use crate::base::handle::Handle;
 use crate::error::Result;
+use crate::graph::{self, Content, Executable, Graph, Node};
+use crate::queue::context::Context;
 
 /// A structure comes by a pointer, and a handle by value.
-impl<P: Parameters> Parameters for In<P> {
-    fn read(self, context: Handle<Context>) -> Result<Operation> {
-        In::read(self, "the node's parameters")?.read(context)
+impl<P: Parameters> Parameters for In<'_, P> {
+    unsafe fn read(self, context: Handle<Context>) -> Result<Content> {
+        // SAFETY: the caller's promise.
+        unsafe { In::read(self, "the node's parameters")?.read(context) }
     }
 }
 
-impl Parameters for () {
-    fn read(self, _: Handle<Context>) -> Result<Operation> {
-        Ok(Operation::Empty)
-    }
+pub fn add_empty(node: NodeOut, graph: Handle<Graph>, after: Nodes) -> Result {
+    let (node, graph) = (node.required()?, graph.get()?);
+    node.set(graph.add(&Content::Empty, &read_dependencies(after, List::NULL)?)?)
 }
 
-pub fn add_empty(node: NodesOut, graph: Handle<Graph>, after: Nodes, count: usize) -> Result {
-    add(node, graph, after, count, ())
-}
-
-pub fn add(
-    node: NodesOut,
+pub unsafe fn add(
+    node: NodeOut,
     graph: Handle<Graph>,
     after: Nodes,
-    count: usize,
     parameters: impl Parameters,
 ) -> Result {
-    add_in(node, graph, after, count, parameters, Handle::NULL)
+    // SAFETY: the caller's promise.
+    unsafe { add_in(node, graph, after, parameters, Handle::NULL) }
 }
 
-pub fn add_in(
-    node: NodesOut,
+pub unsafe fn add_in(
+    node: NodeOut,
     graph: Handle<Graph>,
     after: Nodes,
-    count: usize,
     parameters: impl Parameters,
     context: Handle<Context>,
 ) -> Result {
     let (node, graph, after) = (
         node.required()?,
         graph.get()?,
-        read_dependencies(after, In::NULL, count)?,
+        read_dependencies(after, List::NULL)?,
     );
-    node.set(graph.add(parameters.read(context)?, &after)?)
+    // SAFETY: the caller's promise.
+    node.set(graph.add(&unsafe { parameters.read(context) }?, &after)?)
 }
 
-pub fn add_any(
-    node: NodesOut,
+pub unsafe fn add_any(
+    node: NodeOut,
     graph: Handle<Graph>,
     after: Nodes,
-    count: usize,
     parameters: Out<CUgraphNodeParams>,
 ) -> Result {
-    add_any_with_data(node, graph, after, In::NULL, count, parameters)
+    // SAFETY: the caller's promise.
+    unsafe { add_any_with_data(node, graph, after, List::NULL, parameters) }
 }
 
-pub fn add_any_with_data(
-    node: NodesOut,
+pub unsafe fn add_any_with_data(
+    node: NodeOut,
     graph: Handle<Graph>,
     after: Nodes,
-    data: In<CUgraphEdgeData>,
-    count: usize,
+    data: List<CUgraphEdgeData>,
     parameters: Out<CUgraphNodeParams>,
 ) -> Result {
     let (node, graph, after) = (
         node.required()?,
         graph.get()?,
-        read_dependencies(after, data, count)?,
+        read_dependencies(after, data)?,
     );
     let mut given = In::read(parameters.as_input(), "the node's parameters")?;
     node.set(match given.type_ {
@@ -83,23 +78,22 @@ pub fn add_any_with_data(
             // SAFETY: the type says which member is set.
             let wanted = unsafe { given.__bindgen_anon_1.alloc };
             check_blank(&given, size_of_val(&wanted))?;
-            let wish = memory::read_wish(
-                &wanted.poolProps,
-                wanted.accessDescs,
-                wanted.accessDescCount,
-                wanted.bytesize,
-            )?;
-            let (added, address) = graph.add_allocation(wish, &after)?;
+            let (access, count) = (wanted.accessDescs, wanted.accessDescCount);
+            // SAFETY: the caller's promise.
+            let request =
+                unsafe { memory::read_request(&wanted.poolProps, access, count, wanted.bytesize) }?;
+            let (added, address) = graph::add_allocation(&graph, request, &after)?;
             given.__bindgen_anon_1.alloc.dptr = address as u64;
             parameters.set(given).map(|()| added)?
         }
         CUgraphNodeType::CU_GRAPH_NODE_TYPE_MEM_FREE => {
-            // SAFETY: as above.
+            // SAFETY: the type says which member is set.
             let freed = unsafe { given.__bindgen_anon_1.free };
             check_blank(&given, size_of_val(&freed))?;
-            graph.add_free(freed.dptr as usize, &after)?
+            graph::add_free(&graph, freed.dptr as usize, &after)?
         }
-        _ => graph.add(given.read(Handle::NULL)?, &after)?,
+        // SAFETY: the caller's promise.
+        _ => graph.add(&unsafe { given.read(Handle::NULL) }?, &after)?,
     })
 }
 
@@ -109,45 +103,50 @@ pub fn destroy(node: Handle<Node>) -> Result {
 
 pub fn kind(node: Handle<Node>, kind: Out<CUgraphNodeType>) -> Result {
     node.get()?
-        .with_operation(|operation| kind.set(operation.node_type()))
+        .with_content(|content| kind.set(content.node_type()))
 }
 
 pub fn get<P: Shown>(node: Handle<Node>, parameters: Out<P>) -> Result {
-    node.get()?.with_operation(|operation| {
-        let shown = P::show(operation);
+    node.get()?.with_content(|content| {
+        let shown = P::show(content);
         parameters.set(shown.ok_or_else(|| {
             error!(
                 INVALID_VALUE,
                 "this call is not for a {} node",
-                operation.name()
+                content.name()
             )
         })?)
     })
 }
 
-pub fn set(node: Handle<Node>, parameters: impl Parameters) -> Result {
+pub unsafe fn set(node: Handle<Node>, parameters: impl Parameters) -> Result {
     let node = node.get()?;
     // A copy or a memset stays in its context.
-    let context = node
-        .with_operation(|old| Ok(old.context().map_or(Handle::NULL, |context| context.handle)))?;
-    node.set_operation(parameters.read(context)?)
+    let context = node.with_content(|old| {
+        Ok(old
+            .context()
+            .map_or(Handle::NULL, |context| Context::handle_of(context)))
+    })?;
+    // SAFETY: the caller's promise.
+    node.set_content(&unsafe { parameters.read(context) }?)
 }
 
-pub fn set_in_executable(
+pub unsafe fn set_in_executable(
     executable: Handle<Executable>,
     node: Handle<Node>,
     parameters: impl Parameters,
 ) -> Result {
-    set_in_executable_in(executable, node, parameters, Handle::NULL)
+    // SAFETY: the caller's promise.
+    unsafe { set_in_executable_in(executable, node, parameters, Handle::NULL) }
 }
 
-pub fn set_in_executable_in(
+pub unsafe fn set_in_executable_in(
     executable: Handle<Executable>,
     node: Handle<Node>,
     parameters: impl Parameters,
     context: Handle<Context>,
 ) -> Result {
-    executable
-        .get()?
-        .set_operation(&*node.get()?, parameters.read(context)?)
+    let (executable, node) = (executable.get()?, node.get()?);
+    // SAFETY: the caller's promise.
+    executable.set_content(&node, unsafe { parameters.read(context) }?)
 }

@@ -1,31 +1,42 @@
-//! The structures that describe nodes, read into operations and written from them.
+//! The structures that describe nodes, read into their contents and written from those.
 
 use std::sync::Arc;
 
 use cuda_types::{CUgraphNodeType as Type, *};
 
-use crate::abi::In;
-use crate::api::launch::{Arguments, prepare};
+use crate::api::arguments::In;
+use crate::api::function::resolve_in;
+use crate::api::launch::Arguments;
 use crate::api::stream_value;
-use crate::core::context::Context;
-use crate::core::event::Event;
-use crate::core::graph::{Graph, KernelCall, Operation};
-use crate::core::handle::Handle;
-use crate::core::launch::Function;
-use crate::core::library::Kernel;
-use crate::core::work::HostCall;
-use crate::core::{copy, fill};
+use crate::base::handle::Handle;
+use crate::code::function::Function;
+use crate::code::launch::{self, Launch};
+use crate::code::library::Kernel;
 use crate::error::Result;
+use crate::graph::{Content, Graph, KernelNode};
 use crate::hip::{Pattern, Shape};
+use crate::queue::context::Context;
+use crate::queue::event::Event;
+use crate::queue::state::ContextState;
+use crate::resources::copy::{Descriptor, Timing, Transfer};
+use crate::resources::fill;
+use crate::resources::host_work::HostCall;
+
+fn state_of(context: Handle<Context>) -> Result<Arc<ContextState>> {
+    Ok(Context::given_or_current(context)?.state.clone())
+}
 
 pub trait Parameters: Copy {
     /// `context` is the call's own argument, if it has one, and else null.
-    fn read(self, context: Handle<Context>) -> Result<Operation>;
+    ///
+    /// # Safety
+    /// The program gave these parameters, as it would to the call that the node stands for.
+    unsafe fn read(self, context: Handle<Context>) -> Result<Content>;
 }
 
 pub trait Shown: Sized {
     /// `None` if the node is of another kind.
-    fn show(operation: &Operation) -> Option<Self>;
+    fn show(content: &Content) -> Option<Self>;
 }
 
 /// The fields that every version of the kernel's structure has, in another version.
@@ -49,7 +60,7 @@ macro_rules! kernel_fields {
 }
 
 impl Parameters for CUDA_KERNEL_NODE_PARAMS_v2 {
-    fn read(self, _: Handle<Context>) -> Result<Operation> {
+    unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
         let kernel = Handle::<Kernel>::from_pointer(self.kern);
         let named = if self.func.is_null() {
             kernel.cast()
@@ -59,37 +70,30 @@ impl Parameters for CUDA_KERNEL_NODE_PARAMS_v2 {
         };
         let context = match named.find() {
             Some(function) => function.context.clone(),
-            None => Context::given_or_current(Handle::from_pointer(self.ctx))?,
+            None => state_of(Handle::from_pointer(self.ctx))?,
         };
         let shape = Shape {
             grid: [self.gridDimX, self.gridDimY, self.gridDimZ],
             block: [self.blockDimX, self.blockDimY, self.blockDimZ],
             shared_bytes: self.sharedMemBytes,
         };
+        let (function, mut room) = (resolve_in(named, &context)?, launch::Parameters::new());
         // SAFETY: the caller put these pointers in the structure, to mean what a launch's do.
-        let arguments = unsafe {
-            Arguments {
-                each: In::from_raw(self.kernelParams.cast()),
-                extra: In::from_raw(self.extra.cast()),
-            }
+        let launch = unsafe {
+            let (each, extra) = (
+                In::from_raw(self.kernelParams.cast()),
+                In::from_raw(self.extra.cast()),
+            );
+            Arguments { each, extra }.pack(function.kernel(), &mut room)?;
+            Launch::new(&function, shape, &mut room, false)?
         };
-        Ok(Operation::Kernel(KernelCall::new(
-            &prepare(
-                &context,
-                named,
-                shape,
-                arguments,
-                false,
-                &mut Default::default(),
-            )?,
-            kernel,
-        )?))
+        KernelNode::new(&launch, kernel).map(Content::Kernel)
     }
 }
 
 impl Shown for CUDA_KERNEL_NODE_PARAMS_v2 {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Kernel(call) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Kernel(call) = content else {
             return None;
         };
         let (
@@ -99,7 +103,7 @@ impl Shown for CUDA_KERNEL_NODE_PARAMS_v2 {
                 block,
                 shared_bytes,
             },
-        ) = (&call.launch.function, call.launch.shape);
+        ) = (call.launch.function(), call.launch.shape());
         let arguments = call.argument_addresses().first();
         Some(Self {
             func: function.handle.to_pointer(),
@@ -115,40 +119,40 @@ impl Shown for CUDA_KERNEL_NODE_PARAMS_v2 {
             }),
             extra: std::ptr::null_mut(),
             kern: call.kernel.to_pointer(),
-            ctx: function.context.handle.to_pointer(),
+            ctx: Context::handle_of(&function.context).to_pointer(),
         })
     }
 }
 
 impl Parameters for CUDA_KERNEL_NODE_PARAMS_v1 {
-    fn read(self, context: Handle<Context>) -> Result<Operation> {
-        kernel_fields!(CUDA_KERNEL_NODE_PARAMS_v2, self, Default::default()).read(context)
+    unsafe fn read(self, context: Handle<Context>) -> Result<Content> {
+        let newer = kernel_fields!(CUDA_KERNEL_NODE_PARAMS_v2, self, Default::default());
+        // SAFETY: the caller's promise.
+        unsafe { newer.read(context) }
     }
 }
 
 impl Shown for CUDA_KERNEL_NODE_PARAMS_v1 {
-    fn show(operation: &Operation) -> Option<Self> {
+    fn show(content: &Content) -> Option<Self> {
         Some(kernel_fields!(
             Self,
-            CUDA_KERNEL_NODE_PARAMS_v2::show(operation)?
+            CUDA_KERNEL_NODE_PARAMS_v2::show(content)?
         ))
     }
 }
 
 impl Parameters for CUDA_MEMCPY3D {
-    fn read(self, context: Handle<Context>) -> Result<Operation> {
-        let (request, context) = (
-            copy::Request::from(self),
-            Context::given_or_current(context)?,
-        );
-        request.check_asynchronous()?;
-        Ok(Operation::Copy(Box::new(request), context))
+    unsafe fn read(self, context: Handle<Context>) -> Result<Content> {
+        // SAFETY: the caller's promise.
+        let (request, context) = (unsafe { self.request() }, state_of(context)?);
+        Transfer::new(&request, Timing::Deferred)?;
+        Ok(Content::Copy(Box::new(request), context))
     }
 }
 
 impl Shown for CUDA_MEMCPY3D {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Copy(request, _) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Copy(request, _) = content else {
             return None;
         };
         Some((**request).into())
@@ -156,7 +160,7 @@ impl Shown for CUDA_MEMCPY3D {
 }
 
 impl Parameters for CUDA_MEMSET_NODE_PARAMS {
-    fn read(self, context: Handle<Context>) -> Result<Operation> {
+    unsafe fn read(self, context: Handle<Context>) -> Result<Content> {
         let pattern = match self.elementSize {
             1 => Pattern::Byte(self.value as u8),
             2 => Pattern::Half(self.value as u16),
@@ -169,36 +173,32 @@ impl Parameters for CUDA_MEMSET_NODE_PARAMS {
             height,
             ..
         } = self;
-        let request = fill::Request {
+        let description = fill::Description {
             address: self.dst as usize,
             pitch,
             pattern,
             width,
             height,
         };
+        // SAFETY: the caller's promise.
+        let request = unsafe { fill::Request::new(description) };
         request.check()?;
-        Ok(Operation::Fill(
-            request,
-            Context::given_or_current(context)?,
-        ))
+        Ok(Content::Fill(request, state_of(context)?))
     }
 }
 
 impl Shown for CUDA_MEMSET_NODE_PARAMS {
-    fn show(operation: &Operation) -> Option<Self> {
-        let &Operation::Fill(
-            fill::Request {
-                address,
-                pitch,
-                pattern,
-                width,
-                height,
-            },
-            _,
-        ) = operation
-        else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Fill(request, _) = content else {
             return None;
         };
+        let fill::Description {
+            address,
+            pitch,
+            pattern,
+            width,
+            height,
+        } = request.description();
         let value = match pattern {
             Pattern::Byte(value) => value.into(),
             Pattern::Half(value) => value.into(),
@@ -216,44 +216,51 @@ impl Shown for CUDA_MEMSET_NODE_PARAMS {
 }
 
 impl Parameters for CUDA_HOST_NODE_PARAMS {
-    fn read(self, _: Handle<Context>) -> Result<Operation> {
-        HostCall::new(self.fn_, self.userData).map(Operation::Host)
+    unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
+        // SAFETY: the caller's promise.
+        unsafe { HostCall::new(self.fn_, self.userData) }.map(Content::Host)
     }
 }
 
 impl Shown for CUDA_HOST_NODE_PARAMS {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Host(call) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Host(call) = content else {
             return None;
         };
+        let (function, data) = call.parts();
         Some(Self {
-            fn_: Some(call.function),
-            userData: call.data as _,
+            fn_: function,
+            userData: data,
         })
     }
 }
 
 impl Parameters for CUDA_BATCH_MEM_OP_NODE_PARAMS {
-    fn read(self, _: Handle<Context>) -> Result<Operation> {
-        let context = Context::given_or_current(Handle::from_pointer(self.ctx))?;
+    unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
+        let context = state_of(Handle::from_pointer(self.ctx))?;
         // SAFETY: the caller put this pointer in the structure, with that count.
-        let given = stream_value::read_list(
-            unsafe { In::from_raw(self.paramArray) },
-            self.count,
-            self.flags,
-        )?;
-        stream_value::as_node(given, context)
+        let words = unsafe {
+            stream_value::read_list(
+                In::from_raw(self.paramArray).with_length(self.count),
+                self.flags,
+            )
+        }?;
+        words.check()?;
+        Ok(Content::Words(Arc::new(words), context))
     }
 }
 
 impl Shown for CUDA_BATCH_MEM_OP_NODE_PARAMS {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Words(words, context) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Words(words, context) = content else {
             return None;
         };
-        let (count, array) = (words.1.len() as u32, words.1.as_ptr().cast_mut());
+        let (count, array) = (
+            words.given().len() as u32,
+            words.given().as_ptr().cast_mut(),
+        );
         Some(Self {
-            ctx: context.handle.to_pointer(),
+            ctx: Context::handle_of(context).to_pointer(),
             count,
             paramArray: array,
             flags: 0,
@@ -262,14 +269,14 @@ impl Shown for CUDA_BATCH_MEM_OP_NODE_PARAMS {
 }
 
 impl Parameters for Handle<Graph> {
-    fn read(self, _: Handle<Context>) -> Result<Operation> {
-        self.get().map(Operation::Child)
+    unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
+        self.get().map(Content::Child)
     }
 }
 
 impl Shown for Handle<Graph> {
-    fn show(operation: &Operation) -> Option<Self> {
-        let Operation::Child(child) = operation else {
+    fn show(content: &Content) -> Option<Self> {
+        let Content::Child(child) = content else {
             return None;
         };
         Some(child.handle)
@@ -284,15 +291,15 @@ macro_rules! event_parameters {
         pub struct $type(Handle<Event>);
 
         impl Parameters for $type {
-            fn read(self, _: Handle<Context>) -> Result<Operation> {
-                Ok(Operation::$variant(self.0, event(self.0)?))
+            unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
+                event(self.0).map(Content::$variant)
             }
         }
 
         impl Shown for $type {
-            fn show(operation: &Operation) -> Option<Self> {
-                let &Operation::$variant(event, _) = operation else { return None };
-                Some(Self(event))
+            fn show(content: &Content) -> Option<Self> {
+                let Content::$variant(event) = content else { return None };
+                Some(Self(event.handle))
             }
         }
     )*};
@@ -320,7 +327,7 @@ pub fn check_blank(given: &CUgraphNodeParams, used: usize) -> Result {
 }
 
 impl Parameters for CUgraphNodeParams {
-    fn read(self, none: Handle<Context>) -> Result<Operation> {
+    unsafe fn read(self, none: Handle<Context>) -> Result<Content> {
         macro_rules! member {
             ($name:ident) => {{
                 // SAFETY: the type says which member is set.
@@ -329,8 +336,15 @@ impl Parameters for CUgraphNodeParams {
                 member
             }};
         }
+        macro_rules! read {
+            ($older:expr, $context:expr) => {{
+                let (older, context) = ($older, $context);
+                // SAFETY: the caller's promise covers the member.
+                unsafe { older.read(context) }
+            }};
+        }
         match self.type_ {
-            Type::CU_GRAPH_NODE_TYPE_EMPTY => check_blank(&self, 0).map(|()| Operation::Empty),
+            Type::CU_GRAPH_NODE_TYPE_EMPTY => check_blank(&self, 0).map(|()| Content::Empty),
             Type::CU_GRAPH_NODE_TYPE_KERNEL => {
                 let given = member!(kernel);
                 let rest = CUDA_KERNEL_NODE_PARAMS_v2 {
@@ -338,7 +352,10 @@ impl Parameters for CUgraphNodeParams {
                     ctx: given.ctx,
                     ..Default::default()
                 };
-                kernel_fields!(CUDA_KERNEL_NODE_PARAMS_v2, given, rest).read(none)
+                read!(
+                    kernel_fields!(CUDA_KERNEL_NODE_PARAMS_v2, given, rest),
+                    none
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_MEMCPY => {
                 let given = member!(memcpy);
@@ -347,7 +364,7 @@ impl Parameters for CUgraphNodeParams {
                     INVALID_VALUE,
                     "the copy's flags are not zero"
                 );
-                given.copyParams.read(Handle::from_pointer(given.copyCtx))
+                read!(given.copyParams, Handle::from_pointer(given.copyCtx))
             }
             Type::CU_GRAPH_NODE_TYPE_MEMSET => {
                 let CUDA_MEMSET_NODE_PARAMS_v2 {
@@ -359,19 +376,27 @@ impl Parameters for CUgraphNodeParams {
                     height,
                     ctx,
                 } = member!(memset);
-                CUDA_MEMSET_NODE_PARAMS {
-                    dst,
-                    pitch,
-                    value,
-                    elementSize: size,
-                    width,
-                    height,
-                }
-                .read(Handle::from_pointer(ctx))
+                read!(
+                    CUDA_MEMSET_NODE_PARAMS {
+                        dst,
+                        pitch,
+                        value,
+                        elementSize: size,
+                        width,
+                        height,
+                    },
+                    Handle::from_pointer(ctx)
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_HOST => {
                 let given = member!(host);
-                HostCall::new(given.fn_, given.userData).map(Operation::Host)
+                read!(
+                    CUDA_HOST_NODE_PARAMS {
+                        fn_: given.fn_,
+                        userData: given.userData
+                    },
+                    none
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_GRAPH => {
                 let given = member!(graph);
@@ -382,13 +407,19 @@ impl Parameters for CUgraphNodeParams {
                     NOT_SUPPORTED,
                     "a child graph can be cloned into its node, but not moved"
                 );
-                Handle::<Graph>::from_pointer(given.graph).read(none)
+                read!(Handle::<Graph>::from_pointer(given.graph), none)
             }
             Type::CU_GRAPH_NODE_TYPE_EVENT_RECORD => {
-                RecordedEvent(Handle::from_pointer(member!(eventRecord).event)).read(none)
+                read!(
+                    RecordedEvent(Handle::from_pointer(member!(eventRecord).event)),
+                    none
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_WAIT_EVENT => {
-                AwaitedEvent(Handle::from_pointer(member!(eventWait).event)).read(none)
+                read!(
+                    AwaitedEvent(Handle::from_pointer(member!(eventWait).event)),
+                    none
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_BATCH_MEM_OP => {
                 let CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 {
@@ -397,13 +428,15 @@ impl Parameters for CUgraphNodeParams {
                     paramArray: array,
                     flags,
                 } = member!(memOp);
-                CUDA_BATCH_MEM_OP_NODE_PARAMS {
-                    ctx,
-                    count,
-                    paramArray: array,
-                    flags,
-                }
-                .read(none)
+                read!(
+                    CUDA_BATCH_MEM_OP_NODE_PARAMS {
+                        ctx,
+                        count,
+                        paramArray: array,
+                        flags,
+                    },
+                    none
+                )
             }
             Type::CU_GRAPH_NODE_TYPE_MEM_ALLOC | Type::CU_GRAPH_NODE_TYPE_MEM_FREE => {
                 bail!(

@@ -4,12 +4,12 @@ use std::ffi::c_void;
 
 use cuda_types::{CUhostFn, CUuserObject_flags, CUuserObjectRetain_flags};
 
-use crate::abi::Out;
-use crate::core::graph::Graph;
-use crate::core::graph::user_object::UserObject;
-use crate::core::handle::Handle;
-use crate::core::work::HostCall;
+use crate::api::arguments::Out;
+use crate::base::handle::Handle;
 use crate::error::{Result, known_flags};
+use crate::graph::Graph;
+use crate::graph::user_object::UserObject;
+use crate::resources::host_work::HostCall;
 
 #[track_caller]
 fn checked(count: u32) -> Result<u32> {
@@ -21,7 +21,7 @@ fn checked(count: u32) -> Result<u32> {
     Ok(count)
 }
 
-pub fn create(
+pub unsafe fn create(
     object: Out<Handle<UserObject>>,
     data: *mut c_void,
     destructor: CUhostFn,
@@ -34,10 +34,10 @@ pub fn create(
         INVALID_VALUE,
         "the flags must be CU_USER_OBJECT_NO_DESTRUCTOR_SYNC"
     );
-    object.required()?.set(UserObject::create(
-        HostCall::new(destructor, data)?,
-        checked(references)?,
-    )?)
+    let object = object.required()?;
+    // SAFETY: the caller's promise.
+    let destructor = unsafe { HostCall::new(destructor, data) }?;
+    object.set(UserObject::create(destructor, checked(references)?)?)
 }
 
 pub fn retain(object: Handle<UserObject>, count: u32) -> Result {
@@ -56,19 +56,19 @@ pub fn retain_in(
 ) -> Result {
     let (graph, object, count) = (graph.get()?, object.get()?, checked(count)?);
     known_flags(flags, CUuserObjectRetain_flags::CU_GRAPH_USER_OBJECT_MOVE.0)?;
-    graph.keepers(|keepers| {
-        keepers.retain(&object, count)?;
+    graph.with_user_objects(|held| {
+        held.retain(&object, count)?;
         if flags == 0 {
             Ok(())
         } else {
             object
                 .release(count)
-                .inspect_err(|_| _ = keepers.release(&object, count))
+                .inspect_err(|_| _ = held.release(&object, count))
         }
     })
 }
 
 pub fn release_in(graph: Handle<Graph>, object: Handle<UserObject>, count: u32) -> Result {
     let (graph, object, count) = (graph.get()?, object.get()?, checked(count)?);
-    graph.keepers(|keepers| keepers.release(&object, count))
+    graph.with_user_objects(|held| held.release(&object, count))
 }

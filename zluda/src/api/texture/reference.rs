@@ -5,15 +5,16 @@ use std::sync::Arc;
 use cuda_types::*;
 use kernels::Reference as Kind;
 
-use crate::abi::{In, Out, Text};
-use crate::core::array::{Array, Mipmap};
-use crate::core::context::Context;
-use crate::core::format::Texels;
-use crate::core::handle::Handle;
-use crate::core::module::Module;
-use crate::core::texture::limits::BASE_ALIGNMENT;
-use crate::core::texture::reference::{KNOWN_FLAGS, Reference, Settings};
+use crate::api::arguments::{In, Out, Text};
+use crate::base::format::Texels;
+use crate::base::handle::Handle;
+use crate::code::module::Module;
+use crate::code::texture::KNOWN_FLAGS;
+use crate::code::texture_reference::{Reference, Settings};
+use crate::device::texture_limits::BASE_ALIGNMENT;
 use crate::error::{Result, known_flags};
+use crate::queue::context::Context;
+use crate::resources::array::{Array, Mipmap};
 
 type Texref = Handle<Reference>;
 
@@ -30,13 +31,13 @@ fn sampler(reference: Texref) -> Result<CUDA_TEXTURE_DESC> {
     Ok(texture(reference)?.settings().sampler)
 }
 
-fn change(reference: Texref, change: impl FnOnce(&mut CUDA_TEXTURE_DESC)) -> Result {
+fn change(reference: Texref, change: impl Fn(&mut CUDA_TEXTURE_DESC)) -> Result {
     texture(reference)?.change(|settings| change(&mut settings.sampler))
 }
 
 fn find(reference: Out<Texref>, module: Handle<Module>, name: Text, kind: Kind) -> Result {
     let (module, reference) = (module.get()?, reference.required()?);
-    reference.set(Reference::in_module(&module, name.read("the name")?, kind)?)
+    reference.set(module.reference(name.read("the name")?, kind)?)
 }
 
 pub fn find_texture(reference: Out<Texref>, module: Handle<Module>, name: Text) -> Result {
@@ -49,12 +50,11 @@ pub fn find_surface(reference: Out<Texref>, module: Handle<Module>, name: Text) 
 
 pub fn create(reference: Out<Texref>) -> Result {
     let (context, reference) = (Context::current()?, reference.required()?);
-    let made = Reference::new(&context, Kind::Texture, None)?;
-    reference.set(Handle::new(context.as_owner(), Arc::new(made))?)
+    reference.set(Reference::create(&context, Kind::Texture, None)?)
 }
 
 pub fn destroy(reference: Texref) -> Result {
-    let is_own = texture(reference)?.module.is_none();
+    let is_own = !texture(reference)?.in_module;
     ensure!(is_own, INVALID_VALUE, "the reference belongs to a module");
     reference.remove().map(drop)
 }

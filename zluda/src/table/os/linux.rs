@@ -1,9 +1,9 @@
 //! The exports that mean something only on Windows, but that NVIDIA's driver has here too.
 
-use crate::abi;
+use crate::api::arguments::Driver;
 
-cuda_macros::driver_api! {
-    edge: abi;
+edge::declare_api! {
+    library: Driver;
 
     cuDeviceGetLuid @10000 | "only Windows gives an adapter such a number";
 }

@@ -4,14 +4,14 @@ use std::ffi::c_char;
 
 use cuda_types::CUdevice;
 
-use crate::abi::{self, Out};
-use crate::core::device::Device;
+use crate::api::arguments::{Driver, Out};
+use crate::device::Device;
 use crate::error::Result;
 
 const GRAPHICS: &str = "redshim does not share resources with Direct3D or OpenGL";
 
-cuda_macros::driver_api! {
-    edge: abi;
+edge::declare_api! {
+    library: Driver;
 
     cuDeviceGetLuid @10000 (id: Out<[c_char; 8]>, node_mask: Out<u32>, device: CUdevice) => luid;
 

@@ -1,0 +1,2 @@
+#include <hsa/hsa.h>
+#include <hsa/hsa_ext_amd.h>

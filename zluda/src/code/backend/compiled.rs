@@ -1,0 +1,136 @@
+//! A Radeon: we compile the PTX, a unit at a time, place the variables, and describe each texture in
+//! a header that the compiled code reads (see `kernels::texture`).
+
+use std::ffi::CString;
+use std::sync::Arc;
+
+use hip_sys::Rocm;
+use kernels::texture::Header;
+use kernels::{Addresses, Compiler};
+
+use super::interface::{Backend, Code};
+use crate::code::program::Program;
+use crate::code::texture::{Description, Slot};
+use crate::code::variables::{SharedManaged, Variables};
+use crate::device::Traits;
+use crate::error::{Result, from_compiler};
+use crate::locks::Lazy;
+use crate::memory::Kind;
+use crate::memory::reclaim::with_room;
+use crate::queue::context::Context;
+use crate::{hip, os};
+
+pub struct Compiled(Arc<Target>);
+
+struct Target {
+    architecture: String,
+    compiler: Option<Compiler>,
+}
+
+struct Units {
+    target: Arc<Target>,
+    context: Arc<Context>,
+    program: Arc<Program>,
+    variables: Variables,
+    /// Different ones compile at the same time.
+    units: Vec<Lazy<Arc<hip::Module>>>,
+}
+
+impl Compiled {
+    pub fn new(rocm: &Rocm, architecture: String) -> Self {
+        let compiler = os::compile_child().map(|child| Compiler::new(rocm.comgr_library(), child));
+        Self(Arc::new(Target {
+            architecture,
+            compiler,
+        }))
+    }
+}
+
+impl Backend for Compiled {
+    fn traits(&self) -> Traits {
+        Traits {
+            // The capability for which NVIDIA's run-time compilers emit plain PTX.
+            compute_capability: [8, 6],
+            has_typed_arrays: false,
+        }
+    }
+
+    fn load(
+        &self,
+        context: &Arc<Context>,
+        program: &Arc<Program>,
+        shared: Option<&SharedManaged>,
+    ) -> Result<Arc<dyn Code>> {
+        Ok(Arc::new(Units {
+            variables: Variables::place(context, &program.source, shared)?,
+            units: (0..program.source.unit_count())
+                .map(|_| Lazy::default())
+                .collect(),
+            target: self.0.clone(),
+            context: context.clone(),
+            program: program.clone(),
+        }))
+    }
+
+    fn shares_managed_variables(&self) -> bool {
+        true
+    }
+
+    fn create_texture(
+        &self,
+        context: &Context,
+        description: &Description,
+    ) -> Result<(u64, Box<dyn Send + Sync>)> {
+        let slot = Slot::new(context, &description.header()?)?;
+        Ok((slot.address as u64, Box::new(slot)))
+    }
+
+    fn reference_slot(&self, context: &Context) -> Result<Slot> {
+        Slot::new(context, &Header::default())
+    }
+}
+
+impl Code for Units {
+    fn variables(&self) -> &Variables {
+        &self.variables
+    }
+
+    fn kernel(&self, index: usize) -> Result<hip::Function> {
+        let source = &self.program.source;
+        let unit = source.unit_of(index).map_err(from_compiler)?;
+        let code = self.units[unit].get_or_make(|| self.build(unit).map(Arc::new))?;
+        let symbol = CString::new(source.interface().kernels[index].symbol.as_str());
+        // Our kernels take all their parameters as one argument.
+        code.function(&symbol.unwrap_or_default(), vec![0])
+    }
+}
+
+impl Units {
+    fn build(&self, unit: usize) -> Result<hip::Module> {
+        let (context, source, target) = (&self.context, &self.program.source, &self.target);
+        let Some(compiler) = &target.compiler else {
+            bail!(
+                JIT_COMPILER_NOT_FOUND,
+                "cannot find the driver's own file, which it runs to compile kernels"
+            );
+        };
+        let code = compiler
+            .compile_unit(source, unit, &target.architecture)
+            .map_err(from_compiler)?;
+        let heap = source
+            .interface()
+            .uses_heap
+            .then(|| context.heap())
+            .transpose()?;
+        let code = Arc::new(code.link(&Addresses {
+            variables: &self.variables.addresses(),
+            mailbox: context.mailbox_address()? as u64,
+            heap: heap.map_or(0, |heap| heap.address() as u64),
+            heap_bytes: heap.map_or(0, |heap| heap.bytes() as u64),
+        }));
+        // SAFETY: it is a whole code object from the compiler.
+        with_room(Kind::on(context.device), || unsafe {
+            hip::Module::load(context.device.gpu, code.clone())
+        })
+    }
+}

@@ -1,0 +1,42 @@
+use std::sync::Arc;
+
+use crate::code::program::Program;
+use crate::code::texture::{Description, Slot};
+use crate::code::variables::{SharedManaged, Variables};
+use crate::device::Traits;
+use crate::error::Result;
+use crate::hip;
+use crate::queue::context::Context;
+
+pub trait Backend: Send + Sync {
+    fn traits(&self) -> Traits;
+
+    /// `shared` are a library's managed variables.
+    fn load(
+        &self,
+        context: &Arc<Context>,
+        program: &Arc<Program>,
+        shared: Option<&SharedManaged>,
+    ) -> Result<Arc<dyn Code>>;
+
+    /// Whether `load` uses `shared`. If not, each module has managed variables of its own.
+    fn shares_managed_variables(&self) -> bool;
+
+    /// The number by which kernels know a new texture or surface, and what keeps that valid.
+    fn create_texture(
+        &self,
+        context: &Context,
+        description: &Description,
+    ) -> Result<(u64, Box<dyn Send + Sync>)>;
+
+    /// Where kernels will read a reference that is not yet bound.
+    fn reference_slot(&self, context: &Context) -> Result<Slot>;
+}
+
+/// A program as a back end has loaded it into one context.
+pub trait Code: Send + Sync {
+    fn variables(&self) -> &Variables;
+
+    /// It may compile.
+    fn kernel(&self, index: usize) -> Result<hip::Function>;
+}

@@ -1,0 +1,177 @@
+//! A kernel in a context.
+
+use std::ffi::CStr;
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
+
+use super::backend::Code;
+use super::program::Program;
+use crate::base::handle::{AnyHandle, Handle, object};
+use crate::device::limits::{DEFAULT_SHARED_BYTES, MAX_BLOCK, MAX_GRID, MAX_THREADS};
+use crate::error::Result;
+use crate::hip::{self, Shape};
+use crate::locks::{Lazy, Mutex};
+use crate::queue::state::ContextState;
+
+pub struct Function {
+    pub handle: Handle<Function>,
+    pub context: Arc<ContextState>,
+    pub program: Arc<Program>,
+    pub index: usize,
+    pub static_shared_bytes: usize,
+    pub max_dynamic_shared_bytes: AtomicUsize,
+    /// A hint that a Radeon has no use for. Programs read it back.
+    pub carve_out: AtomicI32,
+    /// What `cuLaunch` and `cuLaunchGrid` use.
+    pub preset: Mutex<Preset>,
+    pub module: AnyHandle,
+    module_code: Weak<dyn Code>,
+    code: Lazy<hip::Function>,
+}
+
+#[derive(Clone, Default)]
+pub struct Preset {
+    pub block: Option<[u32; 3]>,
+    pub shared_bytes: u32,
+    pub parameters: Vec<u8>,
+}
+
+object!(Function, "function", INVALID_HANDLE);
+
+impl Function {
+    pub(super) fn create(
+        context: &Arc<ContextState>,
+        program: &Arc<Program>,
+        index: usize,
+        module: AnyHandle,
+        module_code: &Arc<dyn Code>,
+    ) -> Result<Handle<Self>> {
+        let static_shared_bytes = program.source.shared_bytes(index);
+        let function = Handle::create(Some(context.owner()), |handle| Self {
+            handle,
+            context: context.clone(),
+            program: program.clone(),
+            index,
+            static_shared_bytes,
+            max_dynamic_shared_bytes: DEFAULT_SHARED_BYTES
+                .saturating_sub(static_shared_bytes)
+                .into(),
+            carve_out: AtomicI32::new(-1),
+            preset: Mutex::default(),
+            module,
+            module_code: Arc::downgrade(module_code),
+            code: Lazy::default(),
+        })?;
+        Ok(function.handle)
+    }
+
+    pub fn name(&self) -> &CStr {
+        &self.program.kernel_names[self.index]
+    }
+
+    pub fn kernel(&self) -> &kernels::Kernel {
+        &self.program.source.interface().kernels[self.index]
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.code.get().is_some()
+    }
+
+    /// Its machine code, compiled on first use.
+    #[inline]
+    pub fn load(&self) -> Result<&hip::Function> {
+        self.code.get().map_or_else(|| self.compile(), Ok)
+    }
+
+    #[cold]
+    fn compile(&self) -> Result<&hip::Function> {
+        self.code.get_or_make(|| {
+            let code = self.module_code.upgrade();
+            let code = code
+                .ok_or_else(|| error!(INVALID_HANDLE, "the function's module has been unloaded"))?;
+            code.kernel(self.index)
+        })
+    }
+
+    pub fn max_threads(&self) -> u32 {
+        let kernel = self.kernel();
+        let bound = kernel
+            .required_threads
+            .or(kernel.max_threads)
+            .map(threads_in);
+        bound.map_or(MAX_THREADS, |threads| {
+            threads.min(MAX_THREADS.into()) as u32
+        })
+    }
+
+    pub fn set_max_dynamic_shared_bytes(&self, bytes: usize) -> Result {
+        let available = self.context.device.properties.sharedMemPerBlock;
+        let available = available.saturating_sub(self.static_shared_bytes);
+        ensure!(
+            bytes <= available,
+            INVALID_VALUE,
+            "this GPU leaves {available} bytes of shared memory for {:?}, not {bytes}",
+            self.name()
+        );
+        self.max_dynamic_shared_bytes
+            .store(bytes, Ordering::Relaxed);
+        Ok(())
+    }
+
+    pub fn check_shape(&self, shape: Shape) -> Result {
+        let Shape {
+            grid,
+            block,
+            shared_bytes,
+        } = shape;
+        let name = self.name();
+        let within = |size: [u32; 3], limit: [u32; 3]| {
+            (0..3).all(|axis| (1..=limit[axis]).contains(&size[axis]))
+        };
+        ensure!(
+            within(grid, MAX_GRID),
+            INVALID_VALUE,
+            "the grid {grid:?} is empty or exceeds {MAX_GRID:?}"
+        );
+        ensure!(
+            within(block, MAX_BLOCK),
+            INVALID_VALUE,
+            "the block {block:?} is empty or exceeds {MAX_BLOCK:?}"
+        );
+        let most = self.max_threads();
+        ensure!(
+            threads_in(block) <= most.into(),
+            INVALID_VALUE,
+            "the block {block:?} exceeds the {most} threads of {name:?}"
+        );
+        if let Some(required) = self.kernel().required_threads {
+            ensure!(
+                block == required,
+                INVALID_VALUE,
+                "{name:?} needs blocks of {required:?}, not {block:?}"
+            );
+        }
+        let most = self.max_dynamic_shared_bytes.load(Ordering::Relaxed);
+        ensure!(
+            shared_bytes as usize <= most,
+            INVALID_VALUE,
+            "{shared_bytes} bytes of dynamic shared memory exceed the {most} of {name:?}; see \
+             CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"
+        );
+        ensure!(
+            grid[0].checked_mul(block[0]).is_some(),
+            NOT_SUPPORTED,
+            "an AMD GPU takes fewer than 2^32 threads along x, not {} blocks of {}",
+            grid[0],
+            block[0]
+        );
+        Ok(())
+    }
+}
+
+fn threads_in(block: [u32; 3]) -> u64 {
+    block
+        .into_iter()
+        .map(u64::from)
+        .fold(1, u64::saturating_mul)
+}

@@ -1,0 +1,75 @@
+//! Launches.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::function::Function;
+use crate::error::Result;
+use crate::hip::{Queue, Shape};
+
+/// Room for a kernel's parameters in CUDA's layout. Only those past CUDA's classic limit need an
+/// allocation.
+pub type Parameters = SmallVec<[u8; 4096]>;
+
+/// A launch that has passed every check.
+#[derive(Clone)]
+pub struct Launch<'a> {
+    function: Cow<'a, Arc<Function>>,
+    shape: Shape,
+    pub cooperative: bool,
+    parameters: Cow<'a, [u8]>,
+}
+
+impl<'a> Launch<'a> {
+    /// Parameters that are too short end in zeros.
+    ///
+    /// # Safety
+    /// The program asked for this launch: a kernel can write to any memory that its GPU reaches.
+    #[inline(always)]
+    pub unsafe fn new(
+        function: &'a Arc<Function>,
+        shape: Shape,
+        parameters: &'a mut Parameters,
+        cooperative: bool,
+    ) -> Result<Self> {
+        function.check_shape(shape)?;
+        function.load()?;
+        parameters.resize(function.kernel().parameter_bytes, 0);
+        Ok(Self {
+            function: Cow::Borrowed(function),
+            shape,
+            parameters: Cow::Borrowed(parameters),
+            cooperative,
+        })
+    }
+
+    pub fn kept(&self) -> Launch<'static> {
+        Launch {
+            function: Cow::Owned(self.function().clone()),
+            parameters: self.parameters.to_vec().into(),
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    pub fn function(&self) -> &Arc<Function> {
+        &self.function
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub fn parameters(&self) -> &[u8] {
+        &self.parameters
+    }
+
+    #[inline]
+    pub fn run(&self, queue: Queue) -> Result {
+        let code = self.function.load()?;
+        // SAFETY: `new` gave the parameters their size.
+        unsafe { code.launch(queue, self.shape, &self.parameters, self.cooperative) }
+    }
+}

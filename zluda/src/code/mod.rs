@@ -1,0 +1,10 @@
+pub mod backend;
+pub mod function;
+pub mod launch;
+pub mod library;
+pub mod module;
+pub mod program;
+pub mod texture;
+pub mod texture_object;
+pub mod texture_reference;
+mod variables;

@@ -1,0 +1,77 @@
+//! A GPU, and what all of its contexts share.
+
+use std::ffi::CString;
+
+use cuda_types::CUdevice;
+
+use super::limits::DEFAULT_STACK_BYTES;
+use super::queues::{IdleQueues, LentQueue};
+use crate::error::Result;
+use crate::hip::{Gpu, Properties};
+use crate::locks::Mutex;
+
+/// What the layers below a device's back end need to know of that.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    pub compute_capability: [i32; 2],
+    /// Whether hardware decodes an array's texels, and so must be told CUDA's format.
+    pub has_typed_arrays: bool,
+}
+
+pub struct Device {
+    pub gpu: Gpu,
+    pub properties: Properties,
+    pub name: String,
+    /// As the compiler takes it, such as `gfx1100`.
+    pub architecture: CString,
+    pub traits: Traits,
+    stack_bytes: Mutex<usize>,
+    idle_queues: IdleQueues,
+}
+
+// SAFETY: the only pointers are two in `properties`, which nothing follows.
+unsafe impl Send for Device {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Device {}
+
+impl Device {
+    pub fn new(gpu: Gpu, properties: Properties, traits: Traits) -> Self {
+        let (name, architecture) = (
+            Gpu::text(&properties.name),
+            Gpu::text(&properties.gcnArchName),
+        );
+        log::info!("device {}: {name} ({architecture})", gpu.ordinal());
+        Self {
+            gpu,
+            name: if name.is_empty() {
+                format!("AMD {architecture}")
+            } else {
+                name
+            },
+            architecture: CString::new(architecture).unwrap_or_default(),
+            properties,
+            traits,
+            stack_bytes: Mutex::new(DEFAULT_STACK_BYTES),
+            idle_queues: IdleQueues::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn ordinal(&self) -> CUdevice {
+        self.gpu.ordinal()
+    }
+
+    pub fn lend_queue(&'static self, priority: i32) -> Result<LentQueue> {
+        self.idle_queues.lend(self.gpu, priority)
+    }
+
+    /// HIP has one stack size for all contexts, so it only grows.
+    pub fn reserve_stack(&self, bytes: usize) -> Result {
+        let mut reserved = self.stack_bytes.lock();
+        if bytes > *reserved {
+            self.gpu.set_stack_bytes(bytes)?;
+            *reserved = bytes;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+pub mod attributes;
+mod description;
+pub mod limits;
+mod list;
+mod queues;
+pub mod texture_limits;
+
+pub use description::{Device, Traits};
+pub use list::{PerDevice, all, install};
+pub use queues::LentQueue;

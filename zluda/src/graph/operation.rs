@@ -1,0 +1,183 @@
+//! Everything that can be put on a stream, and the one place that checks and queues it.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use cuda_types::CUlaunchAttribute;
+
+use crate::code::launch::Launch;
+use crate::error::Result;
+use crate::memory::Location;
+use crate::queue::capture;
+use crate::queue::event::Event;
+use crate::queue::state::ContextState;
+use crate::queue::stream::Stream;
+use crate::resources::copy::{self, DirectLine, Route, Timing, Transfer};
+use crate::resources::fill::{self, Fill};
+use crate::resources::host_work::{HostCall, StreamCallback};
+use crate::resources::library_work::LibraryWork;
+use crate::resources::linear;
+use crate::resources::managed::ManagedRange;
+use crate::resources::pool::Pool;
+use crate::resources::words::Words;
+
+/// It borrows from the call that asks for it, or from the node that stands for it.
+#[derive(Clone, Copy)]
+pub enum Operation<'a> {
+    /// With the attributes that a node would keep.
+    Kernel(&'a Launch<'a>, &'a [CUlaunchAttribute]),
+    Copy(&'a copy::Request, Timing),
+    /// A batch, whose copies have all been checked.
+    Copies(&'a [Transfer]),
+    Fill {
+        request: &'a fill::Request,
+        is_synchronous: bool,
+    },
+    Words(&'a Words),
+    Host(HostCall),
+    Callback(StreamCallback),
+    Prefetch(&'a [(ManagedRange, Location)]),
+    Library(&'a LibraryWork<'a>),
+    /// In a capture, an external one is a node, and any other only shapes the graph.
+    Record {
+        event: &'a Arc<Event>,
+        is_external: bool,
+    },
+    Wait {
+        event: &'a Arc<Event>,
+        is_external: bool,
+    },
+    Allocate {
+        pool: &'a Arc<Pool>,
+        bytes: usize,
+        address: &'a Cell<usize>,
+    },
+    Free(usize),
+    Graph(&'a dyn Replay),
+}
+
+/// An executable graph, whose nodes are operations in turn.
+pub trait Replay {
+    fn launch(&self, stream: &Stream) -> Result;
+}
+
+/// An operation whose memory has been looked up. Nothing has been queued.
+pub enum Checked<'a> {
+    Line(DirectLine),
+    Copy(Transfer),
+    Fill { fill: Fill, call_waits: bool },
+    AsGiven(Operation<'a>),
+}
+
+impl<'a> Operation<'a> {
+    #[inline(always)]
+    pub(super) fn check(self) -> Result<Checked<'a>> {
+        Ok(match self {
+            Self::Copy(request, timing) => match (timing, DirectLine::new(request)) {
+                (Timing::Asynchronous | Timing::Deferred, Some(line)) => Checked::Line(line),
+                _ => Checked::Copy(Transfer::new(request, timing)?),
+            },
+            Self::Fill {
+                request,
+                is_synchronous,
+            } => {
+                let fill = request.check()?;
+                let call_waits = is_synchronous && fill.synchronous_call_waits();
+                Checked::Fill { fill, call_waits }
+            }
+            Self::Words(words) => words.check().map(|()| Checked::AsGiven(self))?,
+            _ => Checked::AsGiven(self),
+        })
+    }
+
+    /// Runs it on a stream that is not being captured.
+    #[inline(always)]
+    pub(super) fn run_on(self, stream: &Stream) -> Result {
+        match self {
+            Self::Record {
+                is_external: true, ..
+            }
+            | Self::Wait {
+                is_external: true, ..
+            } => {
+                bail!(
+                    ILLEGAL_STATE,
+                    "an external record or wait needs a stream that is being captured"
+                )
+            }
+            // These concern the stream's place in the order of things, and not just its queue.
+            Self::Record { event, .. } => event.record(stream),
+            Self::Wait { event, .. } => event.hold(stream),
+            Self::Allocate {
+                pool,
+                bytes,
+                address,
+            } => {
+                stream
+                    .forbid_capture()
+                    .and_then(|()| capture::forbid_by_mode())?;
+                pool.allocate(bytes, stream).map(|found| address.set(found))
+            }
+            Self::Free(address) => {
+                capture::forbid_by_mode().and_then(|()| linear::free_in_order(address, stream))
+            }
+            Self::Graph(graph) => graph.launch(stream),
+            _ => {
+                let (checked, context) = (self.check()?, &stream.context);
+                stream.in_order(
+                    #[inline(always)]
+                    |queue| checked.run(context, &Route::new(context.device, queue)),
+                )?;
+                match checked.call_waits() {
+                    true => stream.synchronize(),
+                    false => Ok(()),
+                }
+            }
+        }
+    }
+}
+
+impl Checked<'_> {
+    #[inline(always)]
+    fn call_waits(&self) -> bool {
+        match self {
+            Self::Copy(transfer) => transfer.call_waits(),
+            Self::Fill { call_waits, .. } => *call_waits,
+            _ => false,
+        }
+    }
+
+    /// Queues it, on a stream's own queue or on a branch of a graph.
+    #[inline(always)]
+    pub fn run(&self, context: &Arc<ContextState>, route: &Route) -> Result {
+        let queue = route.queue;
+        let operation = match self {
+            Self::Copy(transfer) => return transfer.run(route),
+            Self::Fill { fill, .. } => return fill.run(route),
+            Self::AsGiven(Operation::Library(work)) => return work.run(route),
+            // The others need no temporaries.
+            _ if route.is_rehearsing() => return Ok(()),
+            Self::Line(line) => return line.run(queue),
+            Self::AsGiven(operation) => *operation,
+        };
+        match operation {
+            Operation::Kernel(launch, _) => launch.run(queue),
+            Operation::Copies(copies) => {
+                let run = || copies.iter().try_for_each(|copy| copy.run(route));
+                route.rehearse(run).and_then(|()| run())
+            }
+            Operation::Words(words) => words.run(queue),
+            Operation::Host(call) => call.run(context, queue),
+            Operation::Callback(callback) => callback.run(context, queue),
+            Operation::Prefetch(ranges) => ranges
+                .iter()
+                .try_for_each(|(range, to)| range.prefetch(*to, queue)),
+            Operation::Record { event, .. } => event.record_on(queue),
+            // A record by an earlier node of this launch counts.
+            Operation::Wait { event, .. } => {
+                event.point()?.map_or(Ok(()), |point| point.hold(queue))
+            }
+            _ => bail!(NOT_SUPPORTED, "this operation needs a stream of its own"),
+        }
+    }
+}

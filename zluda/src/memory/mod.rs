@@ -1,0 +1,15 @@
+pub mod advice;
+mod allocation;
+mod claim;
+mod kind;
+mod location;
+mod map;
+pub mod mapped;
+pub mod reclaim;
+pub mod registered;
+pub mod spare;
+
+pub use allocation::{Allocation, Backing, Origin};
+pub use kind::{Kind, Residence};
+pub use location::{Access, Grants, Location};
+pub use map::{Found, find, overlapping, remove_owned_by, starting_at, summary};

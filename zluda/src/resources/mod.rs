@@ -1,0 +1,11 @@
+pub mod array;
+pub mod copy;
+pub mod fill;
+pub mod host_work;
+pub mod housekeeping;
+pub mod library_work;
+pub mod linear;
+pub mod managed;
+pub mod pool;
+pub mod scratch;
+pub mod words;
