@@ -1,4 +1,4 @@
-/* What the driver adds to AMD's HIP, and how look-ups scale. The argument is HIP's library. */
+/* What the driver adds to AMD's HIP, and how look-ups and graphs scale. The argument is HIP's library. */
 #include "measure.h"
 #include <dlfcn.h>
 
@@ -37,6 +37,27 @@ static void look_ups(const char *name, size_t stride) {
     report_time(name, 1, "ns");
 }
 
+static CUgraph graph;
+static CUgraphNode leaves[MANY];
+
+/* One root, on which all the others depend. */
+static void fan_out(size_t count) {
+    CUgraphNode root;
+    MUST(cuGraphCreate(&graph, 0) ?: cuGraphAddEmptyNode(&root, graph, NULL, 0));
+    for (size_t i = 0; i < count; i++) MUST(cuGraphAddEmptyNode(&leaves[i], graph, &root, 1));
+}
+
+static void delete_leaves(size_t count) {
+    for (size_t i = 0; i < count; i++) MUST(cuGraphDestroyNode(leaves[i]));
+}
+
+static void node_deletion(void) {
+    const size_t counts[] = {50000, 5000};
+    samples = 7;
+    MEASURE_BETWEEN(1, fan_out(counts[side]), delete_leaves(counts[side]), MUST(cuGraphDestroy(graph)));
+    report_time("deleting 50,000 nodes of a fanned-out graph against 5,000", 1e6, "ms");
+}
+
 int main(int argc, char **argv) {
     CUcontext context;
     MUST(argc != 2);
@@ -44,5 +65,6 @@ int main(int argc, char **argv) {
     stream_query(argv[1]);
     look_ups("look-up among 100,000 allocations against 1,000, the same addresses", 1);
     look_ups("look-up among 100,000 allocations against 1,000, spread over all", MANY / FEW);
+    node_deletion();
     return 0;
 }

@@ -1,15 +1,22 @@
 //! redshim against the answers recorded from NVIDIA's driver.
 
+use std::process::Command;
+
 use crate::support::*;
 
-pub fn check_api(area: &str, packed_formats: &str) {
-    command(in_repository("tests/api/check"))
-        .args(["--only", area, "--known"])
+pub fn api_check(areas: &str, packed_formats: &str) -> Command {
+    let mut check = command(in_repository("tests/api/check"));
+    check
+        .args(["--only", areas, "--known"])
         .arg(in_repository("tests/api/known-differences.txt"))
         .args(["--", LAUNCHER, "run", "--device", "sim", "--"])
         .env("CUDA_HOME", &TOOLKIT.home)
-        .env("REDSHIM_PACKED_FORMATS", packed_formats)
-        .succeeds();
+        .env("REDSHIM_PACKED_FORMATS", packed_formats);
+    check
+}
+
+pub fn check_api(area: &str, packed_formats: &str) {
+    api_check(area, packed_formats).succeeds();
 }
 
 macro_rules! areas {
@@ -22,9 +29,16 @@ macro_rules! areas {
 }
 
 areas!("cpu": context copy copy2d copy3d corners device event exports init memory module pinned sticky stream vmm);
-areas!("cpu": assorted capture graph_memory graph_nodes graph_update managed pool_rules vmm_rules);
+areas!("cpu": assorted capture graph_memory graph_nodes graph_update managed pool_order pool_rules vmm_rules);
 // These copy to format 80 asynchronously.
 areas!("gpu": batch graph pool);
+
+#[test]
+fn shortage() {
+    api_check("shortage", "cpu")
+        .env("REDSHIM_SIM_MEMORY_MIB", "512")
+        .succeeds();
+}
 
 #[test]
 fn whole_kernels() {

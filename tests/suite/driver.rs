@@ -169,6 +169,18 @@ fn kernels_compile_in_a_daemon() {
 }
 
 #[test]
+fn kernels_compile_and_run_without_a_temporary_folder() {
+    for missing in ["/no/such/folder", "no such folder", "/dev/null"] {
+        let cache = new_folder();
+        let outcome = scenario("one_kernel")
+            .env("REDSHIM_CACHE", cache.path())
+            .env("TMPDIR", missing)
+            .succeeds();
+        assert_eq!((&*outcome.out, &*outcome.log), ("42\n", ""));
+    }
+}
+
+#[test]
 fn the_examples_pass() {
     let folder = new_folder();
     let batching = on_simulator(program("examples/input_batching.c"))

@@ -1,4 +1,5 @@
-//! One binary serves HIP 6 and HIP 7, so all that it passes must mean the same to both.
+//! One binary serves HIP 6 and HIP 7, so all that it passes must mean the same to both, and
+//! what they do differently must not show.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -98,4 +99,26 @@ fn every_layout_constant_and_prototype_is_the_same_in_both() {
         .map(|(fact, value)| (fact, value, &new[fact]))
         .collect();
     assert!(changed.is_empty(), "{changed:#?}");
+}
+
+#[test]
+fn a_fault_on_one_gpu_leaves_the_other_usable_on_each() {
+    for (stack, lost) in [
+        (None, "0"),
+        (Some(Stack::Hip6_4), "1"),
+        (Some(Stack::Hip7), "0"),
+        (Some(Stack::Hip7), "1"),
+    ] {
+        let outcome = test_program("faulty_gpu.c")
+            .arg(lost)
+            .envs(stack.map(|stack| ("REDSHIM_ROCM", stack.prefix().unwrap())))
+            .env("REDSHIM_SIM_GPUS", "2")
+            .succeeds();
+        assert_mentions(
+            &outcome.log,
+            &[&format!(
+                "a kernel on device {lost} reached outside its memory"
+            )],
+        );
+    }
 }

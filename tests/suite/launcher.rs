@@ -151,7 +151,10 @@ fn an_installation_under_a_path_with_spaces_works() {
     let folder = new_folder();
     let (home, temporary) = (
         folder.path().join("my tools: red shim"),
-        tempfile::tempdir().unwrap(),
+        tempfile::Builder::new()
+            .prefix("my files")
+            .tempdir()
+            .unwrap(),
     );
     fs::create_dir_all(home.join("bin")).unwrap();
     fs::hard_link(LAUNCHER, home.join("bin/redshim")).unwrap();

@@ -16,6 +16,8 @@ mod launcher;
 mod memory;
 mod nvidia;
 mod ptx;
+mod self_check;
+mod stand_in;
 mod support;
 mod textures;
 mod tools;

@@ -1,12 +1,6 @@
 //! Pools, graphs and the driver's own resources, under load and when they run out.
 
-use std::process::Command;
-
 use crate::support::*;
-
-fn test_program(file: &str) -> Command {
-    on_simulator(program(&format!("tests/programs/{file}")))
-}
 
 #[test]
 fn sixteen_threads_keep_every_byte() {
@@ -27,6 +21,13 @@ fn nothing_grows_over_many_rounds() {
 #[test]
 fn running_out_of_memory_leaves_no_leak_and_a_usable_context() {
     test_program("out_of_memory.c")
+        .env("REDSHIM_SIM_MEMORY_MIB", "128")
+        .succeeds();
+}
+
+#[test]
+fn a_full_gpu_still_fills_and_copies_and_every_cache_gives_way() {
+    test_program("full_gpu.c")
         .env("REDSHIM_SIM_MEMORY_MIB", "128")
         .succeeds();
 }

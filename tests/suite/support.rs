@@ -43,6 +43,16 @@ pub fn on_simulator(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// Builds the driver with the feature `self-check`, and the library of `tests/stand_in`.
+pub static TEST_LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
+    xtask::cargo("build")
+        .args(["--package", "redshim-driver", "--package", "stand_in"])
+        .args(["--features", "redshim-driver/self-check", "--target-dir"])
+        .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap())
+        .succeeds();
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug")
+});
+
 /// Builds a C file of the repository, once.
 pub fn program(source: &str) -> PathBuf {
     static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
@@ -62,6 +72,10 @@ pub fn program(source: &str) -> PathBuf {
         .entry(source.into())
         .or_insert_with(build)
         .clone()
+}
+
+pub fn test_program(file: &str) -> Command {
+    on_simulator(program(&format!("tests/programs/{file}")))
 }
 
 pub fn scenario(name: &str) -> Command {

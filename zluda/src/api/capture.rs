@@ -60,10 +60,10 @@ pub fn information(
     status: Out<Status>,
     id: Out<u64>,
     graph: Out<Handle<Graph>>,
-    ends: Out<*const AnyHandle>,
+    dependencies: Out<*const AnyHandle>,
     count: Out<usize>,
 ) -> Result {
-    information_with_data(stream, status, id, graph, ends, Out::NULL, count)
+    information_with_data(stream, status, id, graph, dependencies, Out::NULL, count)
 }
 
 /// The arrays are the stream's own, and good until its next call.
@@ -72,13 +72,13 @@ pub fn information_with_data(
     status: Out<Status>,
     id: Out<u64>,
     graph: Out<Handle<Graph>>,
-    ends: Out<*const AnyHandle>,
+    dependencies: Out<*const AnyHandle>,
     data: Out<*const CUgraphEdgeData>,
     count: Out<usize>,
 ) -> Result {
     let (stream, status) = (stream.get()?, status.required()?);
     ensure!(
-        data.is_null() || !ends.is_null(),
+        data.is_null() || !dependencies.is_null(),
         INVALID_VALUE,
         "edge data is asked for without its nodes"
     );
@@ -91,7 +91,7 @@ pub fn information_with_data(
     }
     let shown = capture::with_graph(&capture, &stream, |own, frontier| {
         graph.set_if_wanted(own.handle);
-        ends.set_if_wanted(frontier.nodes().as_ptr());
+        dependencies.set_if_wanted(frontier.nodes().as_ptr());
         data.set_if_wanted(frontier.data().as_ptr());
         count.set_if_wanted(frontier.nodes().len());
         Ok(Status::CU_STREAM_CAPTURE_STATUS_ACTIVE)
@@ -100,11 +100,11 @@ pub fn information_with_data(
     status.set(shown.unwrap_or(Status::CU_STREAM_CAPTURE_STATUS_NONE))
 }
 
-pub fn update_ends(stream: StreamArg, nodes: Nodes, flags: u32) -> Result {
-    update_ends_with_data(stream, nodes, List::NULL, flags)
+pub fn update_dependencies(stream: StreamArg, nodes: Nodes, flags: u32) -> Result {
+    update_dependencies_with_data(stream, nodes, List::NULL, flags)
 }
 
-pub fn update_ends_with_data(
+pub fn update_dependencies_with_data(
     stream: StreamArg,
     nodes: Nodes,
     data: List<CUgraphEdgeData>,

@@ -97,7 +97,7 @@ impl Arguments<'_> {
     }
 }
 
-/// A launch that fails its checks spoils a capture, as on NVIDIA.
+/// A launch that fails its checks invalidates a capture, as on NVIDIA.
 #[inline]
 unsafe fn launch(
     stream: StreamArg,
@@ -108,14 +108,14 @@ unsafe fn launch(
     attributes: &[CUlaunchAttribute],
 ) -> Result {
     let (stream, mut room) = (stream.get()?, Parameters::new());
-    let spoil = |error| stream.invalidate_capture(error);
-    let function = resolve_in(function, &stream.context).map_err(spoil)?;
+    let invalidate = |error| stream.invalidate_capture(error);
+    let function = resolve_in(function, &stream.context).map_err(invalidate)?;
     // SAFETY: the caller's promise.
     let launch = unsafe {
         arguments
             .pack(function.kernel(), &mut room)
-            .map_err(spoil)?;
-        Launch::new(&function, shape, &mut room, cooperative).map_err(spoil)?
+            .map_err(invalidate)?;
+        Launch::new(&function, shape, &mut room, cooperative).map_err(invalidate)?
     };
     submit_launch(&stream, &launch, attributes)
 }

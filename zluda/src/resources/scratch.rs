@@ -4,6 +4,7 @@
 //! must not do. So buffers are kept for reuse, and go back to HIP as [`Occasion`] says.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
 
 use cuda_types::CUresult;
 
@@ -21,6 +22,8 @@ const SMALLEST_BYTES: usize = 4096;
 const BUDGET_BYTES: usize = 64 << 20;
 /// How many busy buffers are looked at before a new one is made.
 const PROBES: usize = 8;
+/// How long a shortage waits for busy buffers. Their work may itself be waiting for the program.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 static ON_DEVICE: PerDevice<Shelf> = PerDevice::new();
 static PINNED: PerDevice<Shelf> = PerDevice::new();
@@ -39,6 +42,8 @@ struct State {
 struct Buffer {
     memory: Memory,
     busy: Option<(Queue, Marker)>,
+    /// Whether a shortage has waited for its present work in vain.
+    is_stuck: bool,
 }
 
 /// A buffer on loan. Dropping it returns it for use once the queue's present work is done.
@@ -141,7 +146,7 @@ impl Drop for Scratch {
             self.shelf.0.lock().total_bytes -= bytes;
             return;
         };
-        buffer.busy = busy;
+        (buffer.busy, buffer.is_stuck) = (busy, false);
         let mut state = self.shelf.0.lock();
         state.returned.entry(bytes).or_default().push_back(buffer);
         if state.total_bytes > BUDGET_BYTES {
@@ -194,7 +199,11 @@ impl Shelf {
             None => {
                 let memory = allocate()?;
                 self.0.lock().total_bytes += memory.bytes();
-                Buffer { memory, busy: None }
+                Buffer {
+                    memory,
+                    busy: None,
+                    is_stuck: false,
+                }
             }
         };
         Ok(Scratch {
@@ -202,6 +211,23 @@ impl Shelf {
             buffer: Some(buffer),
             queue: Some(queue),
         })
+    }
+
+    fn wait_for_busy(&self) {
+        let (deadline, mut returned) = (
+            Instant::now() + PATIENCE,
+            std::mem::take(&mut self.0.lock().returned),
+        );
+        for buffer in returned.values_mut().flatten() {
+            while !buffer.is_stuck && !buffer.is_idle() {
+                buffer.is_stuck = Instant::now() > deadline;
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+        let mut state = self.0.lock();
+        for (bytes, buffers) in returned {
+            state.returned.entry(bytes).or_default().extend(buffers);
+        }
     }
 
     /// Frees idle buffers, from the largest on, while it has more than `keep` bytes.
@@ -232,9 +258,10 @@ impl Cache for Temporaries {
                 (Kind::on(device), on_device),
                 (Kind::PINNED, PINNED.of(device)),
             ] {
-                if occasion.takes_all(kind)
-                    || (occasion == Occasion::Inspection && kind != Kind::PINNED)
-                {
+                if occasion.takes_all(kind) {
+                    shelf.wait_for_busy();
+                    shelf.trim(0);
+                } else if occasion == Occasion::Inspection && kind != Kind::PINNED {
                     shelf.trim(0);
                 } else if occasion.concerns(kind) {
                     shelf.trim(BUDGET_BYTES);

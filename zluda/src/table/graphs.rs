@@ -122,6 +122,6 @@ edge::declare_api! {
     cuStreamGetCaptureInfo @10010 [_ptsz @10010] (stream: StreamArg, status: Out<CUstreamCaptureStatus>, id: Out<u64>) => capture::status_and_id;
     cuStreamGetCaptureInfo _v2 @11030 [_ptsz @11030] (stream: StreamArg, status: Out<CUstreamCaptureStatus>, id: Out<u64>, graph: Out<Handle<Graph>>, ends: Out<*const AnyHandle>, count: Out<usize>) => capture::information;
     cuStreamGetCaptureInfo _v3 @12030 [_ptsz @12030] (stream: StreamArg, status: Out<CUstreamCaptureStatus>, id: Out<u64>, graph: Out<Handle<Graph>>, ends: Out<*const AnyHandle>, data: Out<*const CUgraphEdgeData>, count: Out<usize>) => capture::information_with_data;
-    cuStreamUpdateCaptureDependencies @11030 [_ptsz @11030] (stream: StreamArg, nodes: Nodes [count], #[length] count: usize, flags: u32) => capture::update_ends;
-    cuStreamUpdateCaptureDependencies _v2 @12030 [_ptsz @12030] (stream: StreamArg, nodes: Nodes [count], data: In<CUgraphEdgeData> [count], #[length] count: usize, flags: u32) => capture::update_ends_with_data;
+    cuStreamUpdateCaptureDependencies @11030 [_ptsz @11030] (stream: StreamArg, nodes: Nodes [count], #[length] count: usize, flags: u32) => capture::update_dependencies;
+    cuStreamUpdateCaptureDependencies _v2 @12030 [_ptsz @12030] (stream: StreamArg, nodes: Nodes [count], data: In<CUgraphEdgeData> [count], #[length] count: usize, flags: u32) => capture::update_dependencies_with_data;
 }
