@@ -125,6 +125,7 @@ pub fn set_current(context: ContextHandle) -> Result {
     Ok(())
 }
 
+#[inline(always)]
 pub fn current(context: Out<ContextHandle>) -> Result {
     context.set(current::top().unwrap_or(Handle::NULL))
 }

@@ -29,6 +29,7 @@ pub unsafe fn described<O: Ordered>(descriptor: In<impl Descriptor>, order: O) -
     run::<O>(&stream, &unsafe { descriptor.request() })
 }
 
+#[inline(always)]
 unsafe fn line<O: Ordered>(dst: End, src: End, bytes: usize, order: O) -> Result {
     // SAFETY: the caller's promise.
     run::<O>(&*order.stream()?, &unsafe {

@@ -230,6 +230,7 @@ pub fn allocate_from(
     address.set(allocate_on(&stream, &*pool.borrow()?, bytes)?)
 }
 
+#[inline(always)]
 fn allocate_on(stream: &Stream, pool: &Arc<Pool>, bytes: usize) -> Result<usize> {
     let address = &Cell::new(0);
     if bytes > 0 {

@@ -132,7 +132,7 @@ fn append(
 
 #[cold]
 #[inline(never)]
-pub(super) fn add(capture: Arc<Capture>, stream: &Stream, operation: Operation) -> Result {
+pub(super) fn add(capture: Arc<Capture>, stream: &Stream, &operation: &Operation) -> Result {
     operation.check()?;
     let context = stream.context.clone();
     let content = match operation {

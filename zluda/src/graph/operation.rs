@@ -122,31 +122,52 @@ impl<'a> Operation<'a> {
                 capture::forbid_by_mode().and_then(|()| linear::free_in_order(address, stream))
             }
             Self::Graph(graph) => graph.launch(stream),
-            _ => {
-                let (checked, context) = (self.check()?, &stream.context);
+            // The commonest are spared the detour through `Checked`.
+            Self::Kernel(launch, _) => stream.in_order(|queue| launch.run(queue)),
+            Self::Copy(request, Timing::Asynchronous)
+                if let Some(line) = DirectLine::new(request) =>
+            {
                 stream.in_order(
                     #[inline(always)]
-                    |queue| checked.run(context, &Route::new(context.device, queue)),
-                )?;
-                match checked.call_waits() {
-                    true => stream.synchronize(),
-                    false => Ok(()),
-                }
+                    |queue| line.run(queue),
+                )
+            }
+            Self::Copy(request, timing) => run_copy(stream, request, timing),
+            _ => {
+                let checked = self.check()?;
+                let call_waits = matches!(
+                    checked,
+                    Checked::Fill {
+                        call_waits: true,
+                        ..
+                    }
+                );
+                run_routed(stream, call_waits, |route| {
+                    checked.run(&stream.context, route)
+                })
             }
         }
     }
 }
 
-impl Checked<'_> {
-    #[inline(always)]
-    fn call_waits(&self) -> bool {
-        match self {
-            Self::Copy(transfer) => transfer.call_waits(),
-            Self::Fill { call_waits, .. } => *call_waits,
-            _ => false,
-        }
+#[inline(never)]
+fn run_copy(stream: &Stream, request: &copy::Request, timing: Timing) -> Result {
+    match &Transfer::new(request, timing) {
+        Ok(transfer) => run_routed(stream, transfer.call_waits(), |route| transfer.run(route)),
+        Err(error) => Err(error.clone()),
     }
+}
 
+#[inline(always)]
+fn run_routed(stream: &Stream, call_waits: bool, run: impl FnOnce(&Route) -> Result) -> Result {
+    stream.in_order(|queue| run(&Route::new(stream.context.device, queue)))?;
+    match call_waits {
+        true => stream.synchronize(),
+        false => Ok(()),
+    }
+}
+
+impl Checked<'_> {
     /// Queues it, on a stream's own queue or on a branch of a graph.
     #[inline(always)]
     pub fn run(&self, context: &Arc<ContextState>, route: &Route) -> Result {

@@ -11,6 +11,7 @@ use crate::queue::stream::Stream;
 pub fn submit(stream: &Stream, operation: Operation) -> Result {
     match stream.capture() {
         None => operation.run_on(stream),
-        Some(capture) => capture::add(capture, stream, operation),
+        // A copy, so that the original has no address and the caller's constants fold.
+        Some(capture) => capture::add(capture, stream, &{ operation }),
     }
 }

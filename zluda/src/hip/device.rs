@@ -55,7 +55,7 @@ impl Gpu {
     }
 
     /// Makes this the device on which the calling thread creates things.
-    #[inline]
+    #[inline(always)]
     pub fn select(self) -> Result {
         if SELECTED.get() != self.ordinal() {
             // SAFETY: takes no pointer.

@@ -153,6 +153,7 @@ impl Queue {
 
     /// # Safety
     /// A range that HIP does not know is host memory that stays valid until the copy is done.
+    #[inline(always)]
     pub unsafe fn copy_bytes(
         self,
         dst: usize,

@@ -218,8 +218,10 @@ thread_local! {
 #[inline(always)]
 pub fn summary(address: usize) -> Option<Summary> {
     let changes = CHANGES.load(Ordering::Acquire);
-    for index in 0..RECENT_COUNT {
-        if let Some((seen, summary)) = RECENT.with(|recent| recent[index].get())
+    // SAFETY: it has no destructor, so it lasts as long as the thread. A longer closure is not inlined.
+    let recent = unsafe { &*RECENT.with(std::ptr::from_ref) };
+    for entry in recent {
+        if let Some((seen, summary)) = entry.get()
             && seen == changes
             && address.wrapping_sub(summary.start) < summary.bytes
         {

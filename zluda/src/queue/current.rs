@@ -41,7 +41,7 @@ fn change<R>(action: impl FnOnce(&mut State) -> R) -> R {
     STATE.with(|state| action(&mut state.borrow_mut()))
 }
 
-#[inline]
+#[inline(always)]
 pub fn top() -> Option<Handle<Context>> {
     STATE.with(|state| state.borrow().contexts.last().copied())
 }

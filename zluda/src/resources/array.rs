@@ -20,6 +20,8 @@ pub struct Array {
     pub descriptor: CUDA_ARRAY3D_DESCRIPTOR,
     pub format: Format,
     pub image: Image,
+    /// Bytes in a row, rows and slices, as copies count them. A compressed block is one element.
+    pub size: [usize; 3],
     /// It lives as long as its mipmapped array; destroying it alone does nothing.
     pub is_level: bool,
 }
@@ -63,28 +65,17 @@ impl Array {
             descriptor,
             format,
             image,
+            size: [
+                size[0] * format.element_bytes(),
+                size[1].max(1),
+                size[2].max(1),
+            ],
             is_level: false,
         })
     }
 
     pub fn has_flag(&self, flags: u32) -> bool {
         self.descriptor.Flags & flags != 0
-    }
-
-    /// Bytes in a row, rows and slices, as copies count them. A compressed block is one element.
-    pub fn size(&self) -> [usize; 3] {
-        let CUDA_ARRAY3D_DESCRIPTOR {
-            Width,
-            Height,
-            Depth,
-            ..
-        } = self.descriptor;
-        let block = self.format.texels.block_side();
-        [
-            Width.div_ceil(block) * self.format.element_bytes(),
-            Height.div_ceil(block).max(1),
-            Depth.max(1),
-        ]
     }
 }
 

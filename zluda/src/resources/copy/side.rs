@@ -32,7 +32,7 @@ impl Window {
         extent: Extent,
         role: &str,
     ) -> Result<Self> {
-        let (size @ [width, height, depth], wanted) = (array.size(), extent.as_array());
+        let (size @ [width, height, depth], wanted) = (array.size, extent.as_array());
         ensure!(
             Extent {
                 width,

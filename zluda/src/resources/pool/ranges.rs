@@ -78,6 +78,7 @@ impl Ranges {
     }
 
     /// The best fit among what `stream` itself has freed.
+    #[inline(always)]
     pub fn take_own(&mut self, bytes: usize, stream: u64) -> Option<Taken> {
         let address = self.fits(bytes, stream).next()?;
         self.take_at(address, bytes)
@@ -100,9 +101,10 @@ impl Ranges {
         self.take_at(address, bytes)
     }
 
+    #[inline(always)]
     fn fits(&self, bytes: usize, stream: u64) -> impl Iterator<Item = usize> {
-        let fits = self.by_size.range((stream, bytes, 0)..(stream + 1, 0, 0));
-        fits.map(|&(_, _, address)| address)
+        let fits = self.by_size.range((stream, bytes, 0)..);
+        fits.map_while(move |&(owner, _, address)| (owner == stream).then_some(address))
     }
 
     /// The first fit, which may span ranges that wait for different streams.
@@ -128,6 +130,7 @@ impl Ranges {
         ranges.filter_map(|(_, range)| range.freed.as_ref())
     }
 
+    #[inline]
     pub fn take_at(&mut self, address: usize, bytes: usize) -> Option<Taken> {
         let (mut next, end) = (address, address + bytes);
         let mut taken = Taken {

@@ -121,6 +121,7 @@ impl State {
         }
     }
 
+    #[inline(never)]
     fn look_further(&mut self, bytes: usize, stream: &Stream) -> Result<Room> {
         let settings = self.settings;
         let clock = stream.followed_frees()?.filter(|_| settings.follow_events);
