@@ -10,7 +10,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::allocation::Allocation;
 use super::kind::Residence;
@@ -21,9 +21,22 @@ use crate::locks::RwLock;
 const SHARDS: usize = 512;
 const LARGEST_SMALL_BYTES: usize = 1 << 18;
 
-/// By first address. Registered memory is here twice if kernels see it at another address.
 #[repr(align(64))]
-struct Shard(RwLock<BTreeMap<usize, Arc<Allocation>>>);
+struct Shard {
+    /// By first address. Registered memory is here twice if kernels see it at another address.
+    entries: RwLock<BTreeMap<usize, Arc<Allocation>>>,
+    /// Spares the look-up of a large allocation the lock of a shard of small ones.
+    is_used: AtomicBool,
+}
+
+impl Shard {
+    #[inline(always)]
+    fn change(&self, change: impl FnOnce(&mut BTreeMap<usize, Arc<Allocation>>)) {
+        let mut entries = self.entries.write();
+        change(&mut entries);
+        self.is_used.store(!entries.is_empty(), Ordering::Release);
+    }
+}
 
 struct Row {
     region_bits: u32,
@@ -35,10 +48,22 @@ static LARGE: Row = Row::new(26);
 
 impl Row {
     const fn new(region_bits: u32) -> Self {
-        let shards = [const { Shard(RwLock::new(BTreeMap::new())) }; SHARDS];
+        let shards = [const {
+            Shard {
+                entries: RwLock::new(BTreeMap::new()),
+                is_used: AtomicBool::new(false),
+            }
+        }; SHARDS];
         Self {
             region_bits,
             shards,
+        }
+    }
+
+    fn of(allocation: &Allocation) -> &'static Self {
+        match allocation.bytes {
+            ..=LARGEST_SMALL_BYTES => &SMALL,
+            _ => &LARGE,
         }
     }
 
@@ -49,8 +74,9 @@ impl Row {
     }
 
     fn find(&self, address: usize) -> Option<Found> {
-        let shard = self.shards[(address >> self.region_bits) % SHARDS].0.read();
-        let (start, allocation) = shard.range(..=address).next_back()?;
+        let shard = &self.shards[(address >> self.region_bits) % SHARDS];
+        let entries = (shard.is_used.load(Ordering::Acquire)).then(|| shard.entries.read())?;
+        let (start, allocation) = entries.range(..=address).next_back()?;
         let offset = address - start;
         (offset < allocation.bytes).then(|| Found {
             allocation: allocation.clone(),
@@ -77,10 +103,7 @@ impl Found {
 
 /// Visits each shard that the allocation belongs in, with its key there.
 fn for_each_entry(allocation: &Allocation, mut visit: impl FnMut(usize, &Shard)) {
-    let row = match allocation.bytes {
-        ..=LARGEST_SMALL_BYTES => &SMALL,
-        _ => &LARGE,
-    };
+    let row = Row::of(allocation);
     let mut visit_from = |start| {
         let shards = row.shards_of(start, allocation.bytes);
         shards.for_each(|shard| visit(start, shard));
@@ -93,13 +116,13 @@ fn for_each_entry(allocation: &Allocation, mut visit: impl FnMut(usize, &Shard))
 
 fn insert(allocation: &Arc<Allocation>) {
     for_each_entry(allocation, |start, shard| {
-        shard.0.write().insert(start, allocation.clone());
+        shard.change(|entries| _ = entries.insert(start, allocation.clone()));
     });
 }
 
 fn remove(allocation: &Allocation) {
     for_each_entry(allocation, |start, shard| {
-        shard.0.write().remove(&start);
+        shard.change(|entries| _ = entries.remove(&start));
     });
     forget_summaries();
 }
@@ -110,6 +133,20 @@ impl Allocation {
         let allocation = Arc::new(self);
         insert(&allocation);
         allocation
+    }
+
+    /// The same for a caller that needs only its address. One shard can have the only reference.
+    #[inline(always)]
+    pub fn publish_address(self) -> usize {
+        let (base, row) = (self.base, Row::of(&self));
+        let mut shards = row.shards_of(base, self.bytes);
+        match (shards.next(), shards.next()) {
+            (Some(only), None) if self.base_on_device == base => {
+                only.change(|entries| _ = entries.insert(base, Arc::new(self)));
+            }
+            _ => _ = self.publish(),
+        }
+        base
     }
 
     /// Takes it out of the map. Its memory goes with the last reference, after the GPU's work.
@@ -164,7 +201,7 @@ pub fn overlapping(
     let rows = [&SMALL, &LARGE].into_iter();
     rows.flat_map(|row| row.shards_of(start, end - start))
         .find_map(|shard| {
-            let shard = shard.0.read();
+            let shard = shard.entries.read();
             let before_end = shard.range(..end).rev();
             let inside =
                 before_end.take_while(|(base, allocation)| *base + allocation.bytes > start);
@@ -179,7 +216,14 @@ pub fn overlapping(
 fn all(wanted: impl Fn(&Allocation) -> bool) -> Vec<Arc<Allocation>> {
     let mut found = Vec::new();
     for shard in SMALL.shards.iter().chain(&LARGE.shards) {
-        found.extend(shard.0.read().values().filter(|one| wanted(one)).cloned());
+        found.extend(
+            shard
+                .entries
+                .read()
+                .values()
+                .filter(|one| wanted(one))
+                .cloned(),
+        );
     }
     found
 }

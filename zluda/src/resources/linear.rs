@@ -19,7 +19,7 @@ pub fn allocate(context: &Context, kind: Kind, bytes: usize) -> Result<usize> {
         kind.residence(),
         Origin::Alloc,
     );
-    Ok(allocation.publish().base)
+    Ok(allocation.publish_address())
 }
 
 pub fn allocate_pinned(context: &Context, bytes: usize, flags: u32) -> Result<usize> {
@@ -30,7 +30,7 @@ pub fn allocate_pinned(context: &Context, bytes: usize, flags: u32) -> Result<us
         Origin::HostAlloc { flags },
     );
     let allocation = Allocation::new(device, owner, memory, bytes, Residence::Pinned, origin);
-    Ok(allocation.publish().base)
+    Ok(allocation.publish_address())
 }
 
 /// Waits for its context's work, as CUDA's frees do, and takes the allocation out of the map.

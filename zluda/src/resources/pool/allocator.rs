@@ -167,7 +167,7 @@ impl Pool {
             earlier,
         }));
         let allocation = Allocation::unowned(device, address, bytes, self.kind.residence(), origin);
-        Ok(allocation.publish().base)
+        Ok(allocation.publish_address())
     }
 }
 
