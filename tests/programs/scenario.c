@@ -93,6 +93,25 @@ static void shared_event(void) {
     OK(cuStreamSynchronize(other));
 }
 
+static CUstream copying;
+static CUdeviceptr source;
+
+static void *copy_to_pageable(void *unused) { return HPTR(cuMemcpyDtoHAsync(malloc(8 * MIB), source, 8 * MIB, copying)); }
+
+/* The same for a stream, while a large copy into pageable memory waits for it. */
+static void shared_stream(void) {
+    atomic_int released = 0;
+    pthread_t copier;
+    void *result;
+    start();
+    OK(cuStreamCreate(&copying, CU_STREAM_NON_BLOCKING) ?: cuMemAlloc(&source, 8 * MIB) ?: cuLaunchHostFunc(copying, hold, &released));
+    ASSERT(!pthread_create(&copier, NULL, copy_to_pageable, NULL));
+    usleep(50000);
+    EXPECT(CUDA_ERROR_NOT_READY, cuStreamQuery(copying));
+    released = 1;
+    ASSERT(!pthread_join(copier, &result) && !result);
+}
+
 int main(int argc, char **argv) {
 #define SCENARIO(name) if (argc == 2 && !strcmp(argv[1], #name)) return name(), 0
     alarm(120);
@@ -105,5 +124,6 @@ int main(int argc, char **argv) {
     SCENARIO(exit_with_work_queued);
     SCENARIO(callback_that_waits);
     SCENARIO(shared_event);
+    SCENARIO(shared_stream);
     FAIL("no such scenario");
 }

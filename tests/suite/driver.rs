@@ -157,6 +157,11 @@ fn an_event_stays_usable_while_a_thread_waits_for_it() {
 }
 
 #[test]
+fn a_stream_stays_usable_while_a_copy_waits_for_it() {
+    scenario("shared_stream").succeeds();
+}
+
+#[test]
 fn kernels_compile_in_a_daemon() {
     let cache = new_folder();
     assert_eq!(

@@ -56,7 +56,8 @@ impl Variables {
                 };
                 let given = source.initial_bytes(index, &addresses);
                 if given.len() < variable.bytes {
-                    queue.fill(variable.base, Pattern::Byte(0), variable.bytes)?;
+                    // SAFETY: it is the module's own, and nothing has used it yet.
+                    unsafe { queue.fill(variable.base, Pattern::Byte(0), variable.bytes) }?;
                 }
                 if !given.is_empty() {
                     let dst = Linear::within(&memory, variable.base, Extent::line(given.len()));

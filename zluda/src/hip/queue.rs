@@ -195,7 +195,9 @@ impl Queue {
         unsafe { call!(hipDrvMemcpy3DAsync(&copy, self.raw())) }
     }
 
-    pub fn fill(self, address: usize, pattern: Pattern, bytes: usize) -> Result {
+    /// # Safety
+    /// The range is the caller's to overwrite: HIP also knows memory that the host has registered.
+    pub unsafe fn fill(self, address: usize, pattern: Pattern, bytes: usize) -> Result {
         let (to, count, on) = (address as *mut c_void, bytes / pattern.bytes(), self.raw());
         // SAFETY: HIP refuses a range that is not within memory that it knows.
         unsafe {
@@ -214,7 +216,9 @@ impl Queue {
         unsafe { call!(hipMemPrefetchAsync(range, bytes, to, self.raw())) }
     }
 
-    pub fn write_value(self, address: usize, value: Word) -> Result {
+    /// # Safety
+    /// As for [`Self::fill`].
+    pub unsafe fn write_value(self, address: usize, value: Word) -> Result {
         let (on, to) = (self.raw(), address as *mut c_void);
         // SAFETY: HIP refuses an address that it does not know.
         unsafe {

@@ -196,7 +196,10 @@ impl Context {
         self.heap.get_or_make(|| {
             let bytes = self.settings.lock().heap_bytes;
             let memory = memory::Kind::on(self.device).allocate(self.device.gpu, bytes)?;
-            self.run_apart(|queue| queue.fill(memory.address(), Pattern::Byte(0), bytes))?;
+            // SAFETY: it is new, and that long.
+            let clear =
+                |queue: Queue| unsafe { queue.fill(memory.address(), Pattern::Byte(0), bytes) };
+            self.run_apart(clear)?;
             Ok(memory)
         })
     }

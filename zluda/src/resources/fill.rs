@@ -104,14 +104,15 @@ impl Fill {
         }
         let Extent { width, height, .. } = target.extent();
         let rows = |first, count| target.part([0, first, 0], Extent::plane(width, count));
+        // SAFETY: it gets only the first bytes of a part of the target.
+        let fill =
+            |row: &Linear, bytes| unsafe { route.queue.fill(row.address(), *pattern, bytes) };
         let mut row = rows(0, 1);
         while let Some(seam) = row.seam() {
-            route.queue.fill(row.address(), *pattern, seam)?;
+            fill(&row, seam)?;
             row = row.part([seam, 0, 0], Extent::line(row.extent().width - seam));
         }
-        route
-            .queue
-            .fill(row.address(), *pattern, row.extent().width)?;
+        fill(&row, row.extent().width)?;
         let mut filled = 1;
         while filled < height {
             let count = filled.min(height - filled);

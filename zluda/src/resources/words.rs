@@ -48,7 +48,8 @@ impl Words {
                 comparison,
             } = operation?;
             match comparison {
-                None => queue.write_value(address, value),
+                // SAFETY: promised to `new`.
+                None => unsafe { queue.write_value(address, value) },
                 Some(comparison) => queue.wait_for_value(address, comparison, value),
             }
         })

@@ -105,6 +105,8 @@ impl Route {
                     && to.is_contiguous()
                     && from.is_contiguous() =>
             {
+                // HIP would wait with the stream locked, and so hold up other threads that use it.
+                self.queue.synchronize()?;
                 let queued = self.step(dst, src);
                 // Until a wait succeeds, HIP may be using memory that is about to be the caller's.
                 queued.and(
@@ -232,8 +234,8 @@ impl Route {
             return self.queue.call_back(move || target.fill_on_host(pattern));
         };
         let filled = box_in(&loan, largest);
-        self.queue
-            .fill(filled.address(), pattern, largest.bytes())?;
+        // SAFETY: the temporary is ours, and that large.
+        unsafe { self.queue.fill(filled.address(), pattern, largest.bytes()) }?;
         pieces.try_for_each(|(at, piece)| {
             self.copy(
                 &Side::Linear(target.part(at, piece)),
