@@ -35,6 +35,11 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Install a release of HIP with rocBLAS if need be, and print its prefix, for REDSHIM_ROCM
+    Stack {
+        #[arg(long, value_enum)]
+        hip: Stack,
+    },
     /// Write target/dist/redshim and an archive of it
     Dist {
         /// Write target/dist/redshim-windows and a zip of it instead
@@ -73,6 +78,9 @@ fn main() -> Result<()> {
             windows, arguments, ..
         } if windows => windows_tasks::test(&arguments),
         Task::Test { hip, arguments, .. } => test(hip, &arguments),
+        Task::Stack { hip } => hip
+            .prefix_with_maths()
+            .map(|prefix| println!("{}", prefix.display())),
         Task::Dist { windows } if windows || cfg!(windows) => windows_tasks::dist().map(drop),
         Task::Dist { .. } => dist(),
         Task::Bench { windows: true, .. } => windows_tasks::bench(),

@@ -5,11 +5,15 @@ mod older_glibc;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::run;
+
+const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
+/// rocBLAS's kernels for these are left out: they are most of its 4 GB, and are never simulated.
+const OTHER_GPUS: [&str; 5] = ["gfx8", "gfx9", "gfx101", "gfx1101", "gfx1102"];
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Stack {
@@ -32,34 +36,84 @@ impl Stack {
 
     /// The prefix, installed first if need be. HIP's headers are in its `include`.
     pub fn prefix(self) -> Result<PathBuf> {
+        let major = self.source().2;
+        let packages = ["libamdhip64-", "libhiprtc", "libhiprtc-builtins"]
+            .map(|name| format!("{name}{major}"));
+        self.install("", &packages, "libamdhip64-dev", |root, prefix| {
+            let staged = root.join("prefix");
+            fs::create_dir(&staged)?;
+            fs::rename(root.join(LIBRARIES), staged.join("lib"))?;
+            fs::rename(root.join("usr/include"), staged.join("include"))?;
+            Ok(fs::rename(staged, prefix)?)
+        })
+    }
+
+    /// The same with rocBLAS, whose kernels are in `lib/rocblas/library` as in AMD's own packages.
+    pub fn prefix_with_maths(self) -> Result<PathBuf> {
+        self.prefix()?;
+        let package = format!("librocblas{}", self.source().2 - 2);
+        self.install(
+            "lib/rocblas",
+            &[package],
+            "librocblas-dev",
+            |root, prefix| {
+                let kernels = only_entry(&root.join(LIBRARIES).join("rocblas"))?;
+                let kernels_aside = root.join("kernels");
+                fs::rename(kernels, &kernels_aside)?;
+                fs::remove_dir(root.join(LIBRARIES).join("rocblas"))?;
+                for (from, to) in [(LIBRARIES, "lib"), ("usr/include", "include")] {
+                    for entry in fs::read_dir(root.join(from))? {
+                        let entry = entry?;
+                        let place = prefix.join(to).join(entry.file_name());
+                        // What the prefix has may be in use.
+                        if place.symlink_metadata().is_err() {
+                            fs::rename(entry.path(), place)?;
+                        }
+                    }
+                }
+                Ok(fs::rename(kernels_aside, prefix.join("lib/rocblas"))?)
+            },
+        )
+    }
+
+    /// Unless the prefix has the path `done`, has `place` move the unpacked packages into it.
+    fn install(
+        self,
+        done: &str,
+        packages: &[String],
+        headers: &str,
+        place: impl FnOnce(&Path, &Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         let cache = hip_sys::user_cache_folder().context("there is no home folder")?;
         let prefix = cache.join(self.source().0);
         fs::create_dir_all(&cache)?;
         let lock = File::create(cache.join(format!("{}.lock", self.source().0)))?;
         lock.lock()?;
-        if !prefix.exists() {
-            eprintln!("redshim: installing Debian's HIP into {}", prefix.display());
+        if !prefix.join(done).exists() {
+            eprintln!(
+                "redshim: installing Debian's {} into {}",
+                packages[0],
+                prefix.display()
+            );
             let work = tempfile::tempdir_in(&cache)?;
-            let root = self.unpack(work.path())?;
-            make_relocatable(&root.join("usr/lib/x86_64-linux-gnu"), &cache)?;
-            let staged = work.path().join("prefix");
-            fs::create_dir(&staged)?;
-            fs::rename(root.join("usr/lib/x86_64-linux-gnu"), staged.join("lib"))?;
-            fs::rename(root.join("usr/include"), staged.join("include"))?;
-            fs::rename(staged, &prefix)?;
+            let root = self.unpack(work.path(), packages, headers)?;
+            make_relocatable(&root.join(LIBRARIES), &cache)?;
+            place(&root, &prefix)?;
         }
         Ok(prefix)
     }
 
-    /// Downloads the packages and all that they need, and gives the root that they are unpacked to.
-    fn unpack(self, work: &Path) -> Result<PathBuf> {
-        let ((_, suites, major), mirror) = (self.source(), mirror()?);
+    /// Downloads the packages with all that they need, and the headers alone. Gives the root that they
+    /// are unpacked to.
+    fn unpack(self, work: &Path, packages: &[String], headers: &str) -> Result<PathBuf> {
+        let ((_, suites, _), mirror) = (self.source(), mirror()?);
         let sources = suites
             .iter()
             .map(|suite| format!("deb {mirror} {suite} main\n"));
         fs::write(work.join("sources.list"), sources.collect::<String>())?;
         fs::write(work.join("status"), "")?;
         let (archives, root) = (work.join("archives"), work.join("root"));
+        fs::create_dir(&root)?;
         fs::create_dir_all(work.join("lists/partial"))?;
         fs::create_dir_all(archives.join("partial"))?;
         let apt = |action: &str| {
@@ -88,13 +142,11 @@ impl Stack {
         };
         run(&mut apt("update"))?;
         let preferred = ["--target-release", suites[suites.len() - 1]];
-        let packages = ["libamdhip64-", "libhiprtc", "libhiprtc-builtins"]
-            .map(|name| format!("{name}{major}"));
         run(apt("install")
             .args(["--download-only", "--no-install-recommends"])
             .args(preferred)
             .args(packages))?;
-        run(apt("download").args(preferred).arg("libamdhip64-dev"))?;
+        run(apt("download").args(preferred).arg(headers))?;
         for archive in fs::read_dir(&archives)? {
             let name = archive?.file_name().to_string_lossy().into_owned();
             // The system's C library serves, and comgr has its own copy of clang's headers.
@@ -102,12 +154,39 @@ impl Stack {
                 .iter()
                 .any(|start| name.starts_with(start));
             if name.ends_with(".deb") && !is_needless {
-                run(Command::new("dpkg-deb")
-                    .arg("--extract")
-                    .args([&archives.join(name), &root]))?;
+                extract(&archives.join(name), &root)?;
             }
         }
         Ok(root)
+    }
+}
+
+fn extract(package: &Path, root: &Path) -> Result<()> {
+    let mut reader = Command::new("dpkg-deb")
+        .arg("--fsys-tarfile")
+        .arg(package)
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("cannot run dpkg-deb")?;
+    let extracted = run(Command::new("tar")
+        .args(OTHER_GPUS.map(|gpu| format!("--exclude=*/rocblas/*{gpu}*")))
+        .args(["--no-same-owner", "-xf", "-"])
+        .current_dir(root)
+        .stdin(reader.stdout.take().context("dpkg-deb has no output")?));
+    ensure!(
+        reader.wait()?.success(),
+        "cannot read {}",
+        package.display()
+    );
+    extracted
+}
+
+/// Debian has rocBLAS's kernels in a folder that is named after its version.
+fn only_entry(folder: &Path) -> Result<PathBuf> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    match &entries.with_context(|| format!("cannot read {}", folder.display()))?[..] {
+        [only] => Ok(only.path()),
+        _ => bail!("{} does not hold exactly one version", folder.display()),
     }
 }
 
