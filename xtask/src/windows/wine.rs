@@ -84,6 +84,12 @@ impl Wine {
         run(Command::new("cp")
             .args(["--archive", "--link", "--no-target-directory"])
             .args([&self.template(), prefix.folder.path()]))?;
+        // Wine rewrites a linked file in place, so another prefix could read half a registry.
+        for name in ["system.reg", "user.reg", "userdef.reg"] {
+            let own = prefix.folder.path().join(name);
+            fs::remove_file(&own)?;
+            fs::copy(self.template().join(name), own)?;
+        }
         // Or the first program would start Wine's services, which would hold its output open.
         prefix.quietly("wineserver", "--persistent=60")?;
         prefix.quietly("wine", "hostname")?;
