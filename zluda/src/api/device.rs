@@ -13,6 +13,7 @@ use super::context::check_flags;
 use crate::base::handle::{Handle, object};
 use crate::device::{self, Device, attributes};
 use crate::error::Result;
+use crate::hip::Gpu;
 use crate::lifecycle::primary;
 use crate::queue::context::Context;
 
@@ -93,14 +94,9 @@ pub fn properties(properties: Out<CUdevprop>, device: CUdevice) -> Result {
     })
 }
 
-fn pci_address(device: &Device) -> [i32; 3] {
-    let hip = &device.properties;
-    [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID]
-}
-
 pub fn pci_bus_id(text: Buffer<u8>, device: CUdevice) -> Result {
     text.required()?;
-    let [domain, bus, slot] = pci_address(Device::get(device)?);
+    let [domain, bus, slot] = Gpu::pci_address(&Device::get(device)?.properties);
     let id = format!("{domain:04X}:{bus:02X}:{slot:02X}.0");
     check_room(text)?;
     let written = text.set_text(id.as_bytes())?;
@@ -122,7 +118,7 @@ pub fn by_pci_bus_id(device: Out<CUdevice>, id: Text) -> Result {
         );
     };
     let mut devices = device::all().iter();
-    let found = devices.find(|device| pci_address(device) == address);
+    let found = devices.find(|device| Gpu::pci_address(&device.properties) == address);
     device.set(
         found
             .ok_or_else(|| error!(INVALID_DEVICE, "no GPU is at {id:?}"))?

@@ -87,6 +87,11 @@ impl Gpu {
         String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
     }
 
+    /// Its domain, bus and device.
+    pub fn pci_address(hip: &Properties) -> [i32; 3] {
+        [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID]
+    }
+
     pub fn free_and_total_bytes(self) -> Result<(usize, usize)> {
         let (mut free, mut total) = (0, 0);
         self.select()?;

@@ -7,6 +7,7 @@ use crate::api::arguments::Out;
 use crate::base::phase::DRIVER_VERSION;
 use crate::device;
 use crate::error::Result;
+use crate::hip::Gpu;
 use crate::os;
 
 const KEY: u128 = 0x146addae_53a9a752_aa084136_0bf55a9f;
@@ -33,7 +34,7 @@ pub fn answer(version: u32, time: u64, addresses: [usize; 3], answer: Out<[u8; 1
     }
     let devices = device::all().iter().map(|device| {
         let hip = &device.properties;
-        let place = [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID];
+        let place = Gpu::pci_address(hip);
         (hip.uuid.bytes.map(|byte| byte as u8), place)
     });
     let facts = Facts {

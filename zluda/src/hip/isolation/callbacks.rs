@@ -50,8 +50,7 @@ pub fn intercept(hip: &Path) {
 }
 
 pub fn keep_apart(gpus: &[(Gpu, Properties)]) {
-    let place =
-        |(gpu, hip): &(Gpu, Properties)| (*gpu, [hip.pciDomainID, hip.pciBusID, hip.pciDeviceID]);
+    let place = |(gpu, hip): &(Gpu, Properties)| (*gpu, Gpu::pci_address(hip));
     if gpus.len() > 1 {
         GPUS.get_or_init(|| gpus.iter().map(place).collect());
     }
