@@ -65,6 +65,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(out.join(name), bytes)?;
         watch_sources(&built.with_extension("d"))?;
     }
+    hasher.write(include_bytes!("src/jax_plugin.py"));
     if is_windows {
         // The launcher is its own compile child, and LLVM expects the stack that Linux gives.
         let is_msvc = env::var("CARGO_CFG_TARGET_ENV")? == "msvc";

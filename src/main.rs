@@ -8,9 +8,9 @@ mod libraries;
 mod os;
 mod precompile;
 mod probe;
+mod profiles;
 mod run;
 mod smi;
-mod switches;
 mod verify;
 
 use std::io::{self, ErrorKind, Write};

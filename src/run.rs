@@ -11,7 +11,7 @@ use clap::ValueHint;
 use hip_sys::Rocm;
 use stand_ins::StandIn;
 
-use crate::{libraries, os, smi, switches};
+use crate::{libraries, os, profiles, smi};
 
 /// A trace of no calls. The driver adds to it.
 const EMPTY_TRACE: &str = "{\"traceEvents\":[\n]}\n";
@@ -154,7 +154,7 @@ pub fn prepare(command: &mut Command, device: Device, audit: bool) -> Result<()>
         );
     }
     let mut line_info = false;
-    for (name, value) in switches::all(&libraries) {
+    for (name, value) in profiles::variables(&libraries) {
         line_info |= name == "REDSHIM_LINE_INFO" && !value.is_empty() && value != "0";
         command.env(name, value);
     }

@@ -2,7 +2,9 @@
 
 mod kernels;
 mod machine;
+mod opened;
 mod program;
+mod python;
 mod replacements;
 mod symbols;
 mod watch;

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use stand_ins::Absent;
 use walkdir::WalkDir;
 
+use super::opened::Opened;
 use super::symbols::Symbols;
-use super::{Finding, kernels, replacements};
+use super::{Finding, kernels, python, replacements};
 use crate::probe::Driver;
 use crate::run::{self, Device};
 use crate::{contents, os};
@@ -24,13 +25,28 @@ const WATCH: &str = "Run it with `redshim doctor -- PROGRAM ARGS` for a verdict,
 pub fn examine(program: &Path, device: Device) -> Result<Vec<Finding>> {
     let chosen = run::chosen_stand_ins(device)?;
     let (driver, mut findings) = (Driver::load()?, Vec::new());
-    let (mut files, mut seen) = (files_of(&locate(program))?, BTreeSet::new());
+    let (located, mut opened) = (locate(program), Opened::default());
+    let (mut files, mut seen) = (files_of(&located)?, BTreeSet::new());
+    findings.extend(opened.profile(&located));
+    if located.is_file() {
+        for package in python::packages(&located, &contents::read(&located)?)? {
+            findings.extend(opened.profile(&package));
+            files.extend(files_of(&package)?);
+        }
+    }
     let (mut names, mut has_kernels, mut has_calls) = (BTreeSet::new(), false, false);
     let mut faulty_calls = Vec::new();
     while let Some(path) = files.pop_front() {
         if !seen.insert(path.canonicalize().unwrap_or(path.clone())) {
             continue;
         }
+        let is_python = path.extension().is_some_and(|it| it == "py");
+        let name = if path.ends_with("__init__.py") {
+            path.parent()
+        } else {
+            (!is_python).then_some(&*path)
+        };
+        findings.extend(name.into_iter().flat_map(|name| opened.profile(name)));
         if path
             .file_stem()
             .is_some_and(|stem| stem.to_string_lossy().ends_with("torch_cuda"))
@@ -40,10 +56,16 @@ pub fn examine(program: &Path, device: Device) -> Result<Vec<Finding>> {
             continue;
         }
         let bytes = contents::read(&path)?;
+        let symbols = Symbols::of(&bytes);
+        if symbols.calls.is_empty() {
+            findings.extend(opened.examine(&path, &bytes, &driver, &chosen)?);
+        }
+        if is_python {
+            continue;
+        }
         let kernels = kernels::examine(&path, &bytes);
         has_kernels |= !kernels.is_empty();
         findings.extend(kernels);
-        let symbols = Symbols::of(&bytes);
         has_calls |= !symbols.calls.is_empty();
         faulty_calls.extend(calls(&path, &symbols, &driver)?);
         for name in symbols
@@ -78,7 +100,7 @@ pub fn examine(program: &Path, device: Device) -> Result<Vec<Finding>> {
             }
         }
     }
-    if !has_kernels {
+    if !has_kernels && !opened.is_any() {
         let detail = format!(
             "{} holds no PTX and no other CUDA kernels; it may load or compile them as it runs",
             program.display()
@@ -90,7 +112,7 @@ pub fn examine(program: &Path, device: Device) -> Result<Vec<Finding>> {
             "calls",
             "it names no CUDA function that redshim lacks",
         )),
-        (false, _) if !has_kernels => findings.push(Finding::warning(
+        (false, _) if !has_kernels && !opened.is_any() => findings.push(Finding::warning(
             "calls",
             "it names no CUDA function; it may look them up as it runs",
             WATCH,
@@ -129,7 +151,7 @@ fn pytorch(library: &Path) -> Result<Finding> {
 /// The file, or a folder's programs, libraries and images, such as those of a package or a Python environment.
 /// NVIDIA's own are judged only as what the others need.
 fn files_of(path: &Path) -> Result<VecDeque<PathBuf>> {
-    const KINDS: [&str; 7] = ["so", "dll", "pyd", "exe", "ptx", "cubin", "fatbin"];
+    const KINDS: [&str; 8] = ["py", "so", "dll", "pyd", "exe", "ptx", "cubin", "fatbin"];
     if !path.is_dir() {
         return Ok([path.into()].into());
     }
@@ -176,7 +198,7 @@ fn calls(path: &Path, symbols: &Symbols, driver: &Driver) -> Result<Vec<Finding>
             None => match driver.support(name)? {
                 Some(support) => support.is_absent.then_some(support.text),
                 // Other libraries have names of this shape too.
-                None => needs_driver.then(|| "CUDA 13.0's driver has no such function".into()),
+                None => needs_driver.then(|| "CUDA's driver has no such function".into()),
             },
         };
         findings.extend(reason.map(|reason| {

@@ -32,6 +32,10 @@ pub static LIBRARIES: &[(&str, &[u8])] = &[
     (SIMULATOR, embedded!("hsa_runtime64")),
     (NVIDIA_ADAPTER, embedded!("hip_nvidia")),
     (HOOKS, embedded!("redshim_hooks")),
+    (
+        "python/jax_plugins/redshim.py",
+        include_bytes!("../jax_plugin.py"),
+    ),
 ];
 
 /// Where the archive has the libraries.

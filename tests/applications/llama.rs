@@ -79,10 +79,17 @@ fn assert_as_on_cpu(
 
 #[test]
 fn sample_a_16_bit_model_needs_only_hip() {
-    assert_mentions(
-        &assert_as_on_cpu("f16", MEDIUM, 2, with_hip_alone).1,
-        &["gemm_by_wmma"],
-    );
+    crate::python::on_conda(
+        "llama.cpp",
+        xtask::llama::PACKAGE,
+        "SmolLM2-135M gives the CPU's tokens",
+    )
+    .works(|| {
+        assert_mentions(
+            &assert_as_on_cpu("f16", MEDIUM, 2, with_hip_alone).1,
+            &["gemm_by_wmma"],
+        );
+    });
 }
 
 #[test]

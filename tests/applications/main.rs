@@ -11,7 +11,9 @@ mod amds_tests;
 mod every_kernel;
 mod generated;
 mod llama;
+mod native;
 mod other_radeons;
+mod page;
 mod python;
 mod pytorch;
 #[allow(dead_code, reason = "the rest is for the other tests")]

@@ -77,10 +77,17 @@ fn operators_of_the_maths_libraries_agree_in_the_other_types() {
 
 #[test]
 fn sample_of_jobs_and_operators() {
-    assert_jobs_are_right(with_hip_alone(
-        script("torch_jobs").args(["convnet", "lstm"]),
-    ));
-    assert!(count_agreeing("--modes float32 --every 40") >= 14);
+    crate::python::on_conda(
+        "[PyTorch](pytorch.md)",
+        xtask::PYTORCH,
+        "Training and a sample of its operators, against the CPU",
+    )
+    .works(|| {
+        assert_jobs_are_right(with_hip_alone(
+            script("torch_jobs").args(["convnet", "lstm"]),
+        ));
+        assert!(count_agreeing("--modes float32 --every 40") >= 14);
+    });
 }
 
 #[test]

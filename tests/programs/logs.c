@@ -53,7 +53,6 @@ int main(int argc, char **argv) {
     copy = position;
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsRegisterCallback(NULL, NULL, &callback));
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsCurrent(NULL, 0));
-    EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsCurrent(&position, 1));
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsDumpToMemory(&position, NULL, &size, 0));
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsDumpToMemory(&position, text, NULL, 0));
     EXPECT(CUDA_ERROR_INVALID_VALUE, cuLogsDumpToFile(&position, "/", 0));

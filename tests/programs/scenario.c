@@ -25,6 +25,15 @@ static void unusual_host(void) {
     one_kernel();
 }
 
+static void *start_on_thread(void *unused) { return start(), NULL; }
+
+/* As Dr.Jit does. The thread that exits is then not the one that loaded HIP. */
+static void started_by_another_thread(void) {
+    pthread_t starter;
+    ASSERT(!pthread_create(&starter, NULL, start_on_thread, NULL) && !pthread_join(starter, NULL));
+    one_kernel();
+}
+
 static void init_only(void) {
     int count, version;
     CUresult first = cuInit(0), second = cuInit(0);
@@ -130,6 +139,7 @@ int main(int argc, char **argv) {
     SCENARIO(one_kernel);
     SCENARIO(after_cxx_runtime);
     SCENARIO(unusual_host);
+    SCENARIO(started_by_another_thread);
     SCENARIO(init_only);
     SCENARIO(repeated_refusals);
     SCENARIO(stray_store);

@@ -30,6 +30,7 @@ macro_rules! areas {
 
 areas!("cpu": context copy copy2d copy3d corners device event exports init memory module pinned sticky stream vmm);
 areas!("cpu": assorted capture graph_memory graph_nodes graph_update managed pool_order pool_rules vmm_rules);
+areas!("cpu": conditional green hints sharing);
 // These copy to format 80 asynchronously.
 areas!("gpu": batch graph pool);
 

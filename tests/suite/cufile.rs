@@ -172,12 +172,7 @@ fn the_exports_are_those_of_nvidias_newest() {
 #[test]
 fn kvikio_works_without_its_fallback() {
     let (folder, packages) = (new_folder(), prefix("kvikio"));
-    let wanted = [
-        "kvikio-cu13==26.10.0",
-        "libkvikio-cu13==26.10.0",
-        "rapids-logger==0.3.0",
-    ];
-    setup::wheels(&PYTHON, &packages, &wanted).unwrap();
+    setup::wheels(&PYTHON, &packages, &crate::clients::toolchains::KVIKIO).unwrap();
     let [trace, settings] = ["trace.json", "cufile.json"].map(|name| folder.path().join(name));
     // kvikio makes no stream-ordered call unless this exists.
     fs::write(&settings, "{}").unwrap();

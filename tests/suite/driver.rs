@@ -93,7 +93,7 @@ fn without_hip_the_library_loads_and_says_what_to_do() {
     let outcome = scenario("init_only")
         .env("REDSHIM_ROCM", empty.path())
         .succeeds();
-    assert_eq!(outcome.out, "100 100 3 13000\n");
+    assert_eq!(outcome.out, "100 100 3 13050\n");
     assert_mentions(
         &outcome.log,
         &[
@@ -112,7 +112,7 @@ fn a_damaged_hip_is_named() {
     let outcome = scenario("init_only")
         .env("REDSHIM_ROCM", prefix.path())
         .succeeds();
-    assert_eq!(outcome.out, "100 100 3 13000\n");
+    assert_eq!(outcome.out, "100 100 3 13050\n");
     assert_mentions(
         &outcome.log,
         &["cannot load", "lib/libamdhip64.so.6", "REDSHIM_ROCM"],
@@ -124,7 +124,7 @@ fn a_misspelt_setting_is_refused() {
     let outcome = scenario("init_only")
         .env("REDSHIM_PACKED_FORMATS", "gpus")
         .succeeds();
-    assert_eq!(outcome.out, "1 1 3 13000\n");
+    assert_eq!(outcome.out, "1 1 3 13050\n");
     assert_mentions(&outcome.log, &["REDSHIM_PACKED_FORMATS", "cpu or gpu"]);
 }
 
@@ -213,4 +213,9 @@ fn the_examples_pass() {
 #[test]
 fn the_simulators_handlers_finish_before_hip_is_taken_apart() {
     assert_eq!(test_program("late_handler.c").succeeds().out, "finished\n");
+}
+
+#[test]
+fn exit_is_safe_when_another_thread_started_the_driver() {
+    assert_eq!(scenario("started_by_another_thread").succeeds().out, "42\n");
 }

@@ -86,6 +86,6 @@ fn without_nvidias_driver_the_log_says_what_was_tried() {
         .arg("init_only")
         .env("REDSHIM_NVIDIA_DRIVER", "/no/such/libcuda.so.1")
         .succeeds();
-    assert_eq!(outcome.out, "100 100 3 13000\n");
+    assert_eq!(outcome.out, "100 100 3 13050\n");
     assert_mentions(&outcome.log, &["/no/such/libcuda.so.1"]);
 }

@@ -494,7 +494,7 @@ fn audit_beats_a_full_path_and_an_rpath() {
         assert_eq!(run("").arg(&opener).arg(name).succeeds().out, "1");
         assert_eq!(
             run("--audit").arg(&opener).arg(name).succeeds().out,
-            "13000"
+            "13050"
         );
     }
     let kernel = run("--audit")
@@ -519,7 +519,7 @@ fn the_driver_loads_with_every_symbol_bound() {
             .arg(folder.path().join("libcuda.so.1"))
             .succeeds()
             .out,
-        "13000"
+        "13050"
     );
 }
 

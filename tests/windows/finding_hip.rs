@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::machine::*;
 
-const NO_DEVICE: &str = "version 13000, cuInit 100";
+const NO_DEVICE: &str = "version 13050, cuInit 100";
 
 fn install(machine: &Machine, folder: &str, hip: &str, comgr: &str) {
     fs::copy(&WINE.hip, machine.folder(folder).join(hip)).unwrap();

@@ -9,7 +9,7 @@ use xtask::windows::{Prefix, Wine, c_compiler};
 pub use crate::support::*;
 
 /// What `load.c` prints when it has got our driver, and that has found a GPU.
-pub const OURS: &str = "version 13000, cuInit 0";
+pub const OURS: &str = "version 13050, cuInit 0";
 
 pub static DIST: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = std::env::var_os("REDSHIM_WINDOWS_DIST");

@@ -71,12 +71,21 @@ pub fn nvidia_libraries() -> Result<PathBuf> {
     Ok(prefix)
 }
 
+pub const PYTORCH: &str = "pytorch ==2.10.0 cuda129*";
+pub const FFMPEG: &str = "ffmpeg=9.0.2=gpl*";
+
+/// conda-forge's program, installed first if need be.
+pub fn ffmpeg() -> Result<PathBuf> {
+    let cache = hip_sys::user_cache_folder().context("there is no home folder")?;
+    setup::install(&cache.join("ffmpeg"), &[FFMPEG]).map(|()| cache.join("ffmpeg/bin/ffmpeg"))
+}
+
 /// An environment with conda-forge's PyTorch.
 pub fn pytorch() -> Result<PathBuf> {
     let cache = hip_sys::user_cache_folder().context("there is no home folder")?;
     let packages = [
         "python=3.13",
-        "pytorch ==2.10.0 cuda129*",
+        PYTORCH,
         "cuda-cudart-dev",
         "scipy",
         "transformers=5.9",

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::{repository, run};
 
+pub const PACKAGE: &str = "llama.cpp ==7880 cuda129*";
 const MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 fn prefix(name: &str) -> Result<PathBuf> {
@@ -18,7 +19,7 @@ fn prefix(name: &str) -> Result<PathBuf> {
 /// The folder of its programs, installed first if need be.
 pub fn programs() -> Result<PathBuf> {
     let home = prefix("llama.cpp")?;
-    setup::install(&home, &["llama.cpp ==7880 cuda129*"])?;
+    setup::install(&home, &[PACKAGE])?;
     Ok(home.join("bin"))
 }
 

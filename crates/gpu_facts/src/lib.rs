@@ -29,7 +29,7 @@ pub use releases::advice_on_release;
 pub use windows::*;
 
 /// What redshim's driver reports.
-pub const CUDA_VERSION: i32 = 13000;
+pub const CUDA_VERSION: i32 = 13050;
 /// What it reports of every Radeon.
 pub const COMPUTE_CAPABILITY: [i32; 2] = [8, 6];
 /// The release of NVIDIA's driver whose answers redshim follows. Programs compare it with minimums.

@@ -60,6 +60,8 @@ forward! {
     hipMemPrefetchAsync(address: Pointer, bytes: usize, device: i32, stream: Pointer) => cuMemPrefetchAsync(address, bytes, device, stream);
     hipMemAddressReserve(address: Pointer, bytes: usize, alignment: usize, hint: Pointer, flags: u64) => cuMemAddressReserve(address, bytes, alignment, hint, flags);
     hipMemAddressFree(address: Pointer, bytes: usize) => cuMemAddressFree(address, bytes);
+    hipMemExportToShareableHandle(descriptor: Pointer, handle: Pointer, kind: u32, flags: u64) => cuMemExportToShareableHandle(descriptor, handle, kind, flags);
+    hipMemImportFromShareableHandle(handle: Pointer, descriptor: *const i32, kind: u32) => cuMemImportFromShareableHandle(handle, *descriptor as usize, kind);
     hipMemRelease(handle: Pointer) => cuMemRelease(handle);
     hipMemMap(address: Pointer, bytes: usize, offset: usize, handle: Pointer, flags: u64) => cuMemMap(address, bytes, offset, handle, flags);
     hipMemUnmap(address: Pointer, bytes: usize) => cuMemUnmap(address, bytes);

@@ -107,6 +107,7 @@ unsafe extern "C" fn hipMemCreate(
             type_: CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE,
             id: hip.location.id,
         },
+        requestedHandleTypes: CUmemAllocationHandleType(hip.requestedHandleType.0),
         ..Default::default()
     };
     // SAFETY: see the crate.

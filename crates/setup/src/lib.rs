@@ -59,9 +59,14 @@ pub fn install(prefix: &Path, packages: &[&str]) -> Result<()> {
 
 /// Makes `prefix` a Python environment with PyPI's packages, unless it is. Gives its interpreter.
 pub fn python_environment(prefix: &Path, packages: &[&str]) -> Result<PathBuf> {
+    python_environment_of("python3".as_ref(), prefix, packages)
+}
+
+/// The same, over another Python than the system's.
+pub fn python_environment_of(base: &Path, prefix: &Path, packages: &[&str]) -> Result<PathBuf> {
     let python = prefix.join("bin/python3");
     once(prefix, packages, "PyPI", |_| {
-        run(Command::new("python3").args(["-m", "venv"]).arg(prefix))?;
+        run(Command::new(base).args(["-m", "venv"]).arg(prefix))?;
         run(Command::new(&python).args(PIP_INSTALL).args(packages))
     })?;
     Ok(python)

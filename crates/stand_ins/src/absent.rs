@@ -31,6 +31,11 @@ pub struct Absent {
 }
 
 impl Absent {
+    /// How the names of their files start on Linux.
+    pub fn files() -> impl Iterator<Item = &'static str> {
+        ABSENT.iter().map(|([linux, _], ..)| *linux)
+    }
+
     pub fn named(file: &str) -> Option<Self> {
         let file = file.to_ascii_lowercase();
         let mut all = ABSENT

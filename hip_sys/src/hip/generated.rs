@@ -1166,6 +1166,14 @@ pub struct Functions {
         ) -> hipError_t,
         ::libloading::Error,
     >,
+    pub hipExtStreamCreateWithCUMask: Result<
+        unsafe extern "C" fn(
+            stream: *mut hipStream_t,
+            cuMaskSize: u32,
+            cuMask: *const u32,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
     pub hipStreamWaitValue32: Result<
         unsafe extern "C" fn(
             stream: hipStream_t,
@@ -1473,6 +1481,23 @@ pub struct Functions {
         ) -> hipError_t,
         ::libloading::Error,
     >,
+    pub hipMemExportToShareableHandle: Result<
+        unsafe extern "C" fn(
+            shareableHandle: *mut ::core::ffi::c_void,
+            handle: hipMemGenericAllocationHandle_t,
+            handleType: hipMemAllocationHandleType,
+            flags: ::core::ffi::c_ulonglong,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipMemImportFromShareableHandle: Result<
+        unsafe extern "C" fn(
+            handle: *mut hipMemGenericAllocationHandle_t,
+            osHandle: *mut ::core::ffi::c_void,
+            shHandleType: hipMemAllocationHandleType,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
     pub hipMemMap: Result<
         unsafe extern "C" fn(
             ptr: *mut ::core::ffi::c_void,
@@ -1548,6 +1573,8 @@ impl Functions {
         let hipStreamSynchronize =
             unsafe { __library.get(b"hipStreamSynchronize\0") }.map(|sym| *sym);
         let hipStreamWaitEvent = unsafe { __library.get(b"hipStreamWaitEvent\0") }.map(|sym| *sym);
+        let hipExtStreamCreateWithCUMask =
+            unsafe { __library.get(b"hipExtStreamCreateWithCUMask\0") }.map(|sym| *sym);
         let hipStreamWaitValue32 =
             unsafe { __library.get(b"hipStreamWaitValue32\0") }.map(|sym| *sym);
         let hipStreamWaitValue64 =
@@ -1610,6 +1637,10 @@ impl Functions {
         let hipMemAddressReserve =
             unsafe { __library.get(b"hipMemAddressReserve\0") }.map(|sym| *sym);
         let hipMemCreate = unsafe { __library.get(b"hipMemCreate\0") }.map(|sym| *sym);
+        let hipMemExportToShareableHandle =
+            unsafe { __library.get(b"hipMemExportToShareableHandle\0") }.map(|sym| *sym);
+        let hipMemImportFromShareableHandle =
+            unsafe { __library.get(b"hipMemImportFromShareableHandle\0") }.map(|sym| *sym);
         let hipMemMap = unsafe { __library.get(b"hipMemMap\0") }.map(|sym| *sym);
         let hipMemRelease = unsafe { __library.get(b"hipMemRelease\0") }.map(|sym| *sym);
         let hipMemSetAccess = unsafe { __library.get(b"hipMemSetAccess\0") }.map(|sym| *sym);
@@ -1635,6 +1666,7 @@ impl Functions {
             hipStreamQuery,
             hipStreamSynchronize,
             hipStreamWaitEvent,
+            hipExtStreamCreateWithCUMask,
             hipStreamWaitValue32,
             hipStreamWaitValue64,
             hipStreamWriteValue32,
@@ -1678,6 +1710,8 @@ impl Functions {
             hipMemAddressFree,
             hipMemAddressReserve,
             hipMemCreate,
+            hipMemExportToShareableHandle,
+            hipMemImportFromShareableHandle,
             hipMemMap,
             hipMemRelease,
             hipMemSetAccess,
@@ -1835,6 +1869,19 @@ impl Functions {
                 .hipStreamWaitEvent
                 .as_ref()
                 .expect("Expected function, got error."))(stream, event, flags)
+        }
+    }
+    pub unsafe fn hipExtStreamCreateWithCUMask(
+        &self,
+        stream: *mut hipStream_t,
+        cuMaskSize: u32,
+        cuMask: *const u32,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipExtStreamCreateWithCUMask
+                .as_ref()
+                .expect("Expected function, got error."))(stream, cuMaskSize, cuMask)
         }
     }
     pub unsafe fn hipStreamWaitValue32(
@@ -2410,6 +2457,38 @@ impl Functions {
                 .hipMemCreate
                 .as_ref()
                 .expect("Expected function, got error."))(handle, size, prop, flags)
+        }
+    }
+    pub unsafe fn hipMemExportToShareableHandle(
+        &self,
+        shareableHandle: *mut ::core::ffi::c_void,
+        handle: hipMemGenericAllocationHandle_t,
+        handleType: hipMemAllocationHandleType,
+        flags: ::core::ffi::c_ulonglong,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemExportToShareableHandle
+                .as_ref()
+                .expect("Expected function, got error."))(
+                shareableHandle,
+                handle,
+                handleType,
+                flags,
+            )
+        }
+    }
+    pub unsafe fn hipMemImportFromShareableHandle(
+        &self,
+        handle: *mut hipMemGenericAllocationHandle_t,
+        osHandle: *mut ::core::ffi::c_void,
+        shHandleType: hipMemAllocationHandleType,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipMemImportFromShareableHandle
+                .as_ref()
+                .expect("Expected function, got error."))(handle, osHandle, shHandleType)
         }
     }
     pub unsafe fn hipMemMap(

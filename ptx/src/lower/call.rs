@@ -262,6 +262,12 @@ fn run_builtin<'a>(unit: &Unit, builtin: Builtin, arguments: &[Value<'a>]) -> Ou
             });
             vec![is_ordinary_launch, ir.i32(0)]
         }
+        Builtin::SetConditional => {
+            // A condition's handle is the address of its word in the host's memory.
+            let word = arguments[0].to_pointer(AddressSpace::Global);
+            word.store_atomic(arguments[1], print::RELEASE);
+            vec![ir.bool(false)]
+        }
         Builtin::AssertFail => {
             print::failed_assertion(unit, arguments);
             vec![ir.bool(true)]

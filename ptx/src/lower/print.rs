@@ -11,7 +11,7 @@ use super::unit::Unit;
 
 const RELAXED: Atomic = Atomic(Scope::Device, Ordering::Relaxed);
 const ACQUIRE: Atomic = Atomic(Scope::System, Ordering::Acquire);
-const RELEASE: Atomic = Atomic(Scope::System, Ordering::Release);
+pub const RELEASE: Atomic = Atomic(Scope::System, Ordering::Release);
 
 const ASSERTION_FORMAT: &str =
     "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n";

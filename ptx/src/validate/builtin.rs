@@ -11,6 +11,7 @@ pub enum Builtin {
     Free,
     GridHandle,
     GridSync,
+    SetConditional,
 }
 
 impl Builtin {
@@ -25,6 +26,7 @@ impl Builtin {
             "free" => (Self::Free, &[], &[64]),
             "cudaCGGetIntrinsicHandle" => (Self::GridHandle, &[64], &[32]),
             "cudaCGSynchronize" | "cudaCGSynchronizeGrid" => (Self::GridSync, &[32], &[64, 32]),
+            "cudaGraphSetConditional" => (Self::SetConditional, &[], &[64, 32]),
             _ => return Ok(None),
         };
         let declared = &program[function.signature];

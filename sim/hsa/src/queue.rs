@@ -323,6 +323,7 @@ impl Queue {
             ]
             .map(u32::from),
             lds_bytes: packet.group_segment_size,
+            drops_stray_lds_writes: runtime.settings.is_loose,
             scratch_bytes: packet.private_segment_size,
             arguments: packet.kernarg_address as u64,
             packet_address: address,

@@ -12,6 +12,8 @@ pub struct Settings {
     pub threads: usize,
     /// The unit in which a kernel's access to an allocation is checked.
     pub bounds: u64,
+    /// Whether a write outside a work-group's LDS is dropped.
+    pub is_loose: bool,
     /// These get a line for each dispatch.
     pub statistics: Option<File>,
     pub usage: Option<File>,
@@ -29,6 +31,7 @@ impl Settings {
             machine: Machine::read()?,
             threads: setting("REDSHIM_SIM_THREADS", 1..=1024, cores)? as usize,
             bounds: bounds()?,
+            is_loose: env::var_os("REDSHIM_SIM_BOUNDS").is_some_and(|it| it == "loose"),
             statistics: log_file("REDSHIM_SIM_STATS")?,
             usage: log_file("REDSHIM_SIM_USAGE")?,
         })
@@ -38,11 +41,11 @@ impl Settings {
 fn bounds() -> Result<u64, String> {
     let text = env::var_os("REDSHIM_SIM_BOUNDS").unwrap_or_default();
     match text.to_str() {
-        Some("" | "page") => Ok(GRANULE),
+        Some("" | "page" | "loose") => Ok(GRANULE),
         // Atomic operations on bytes and halves are done on the word around them.
         Some("byte") => Ok(4),
         _ => Err(format!(
-            "REDSHIM_SIM_BOUNDS is {text:?}, but must be page or byte"
+            "REDSHIM_SIM_BOUNDS is {text:?}, but must be page, byte or loose"
         )),
     }
 }

@@ -28,6 +28,8 @@ pub struct Dispatch {
     pub grid_size: [u32; 3],
     pub group_size: [u32; 3],
     pub lds_bytes: u32,
+    /// Whether a write outside the LDS is dropped, as on a Radeon, and not reported.
+    pub drops_stray_lds_writes: bool,
     /// For each lane.
     pub scratch_bytes: u32,
     /// The address of the kernel's arguments.

@@ -114,6 +114,7 @@ impl Group {
         let programs = machine.code.read();
         machine.memory.with_view(|memory| {
             let mut bus = Bus {
+                drops_stray_lds_writes: dispatch.drops_stray_lds_writes,
                 memory,
                 lds: &mut self.lds,
                 scratch: &mut self.scratch,

@@ -153,6 +153,7 @@ pub(crate) fn lanes(mut value: impl FnMut(usize) -> u32) -> Lanes {
 
 /// What a running wave can reach.
 pub(crate) struct Bus<'a> {
+    pub drops_stray_lds_writes: bool,
     pub memory: View<'a>,
     pub lds: &'a mut [u8],
     /// The scratch memory of the whole work-group, one lane after another.

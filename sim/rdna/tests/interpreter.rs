@@ -40,6 +40,7 @@ fn run(
         grid_size: [32, 1, 1],
         group_size: [32, 1, 1],
         lds_bytes: 512,
+        drops_stray_lds_writes: false,
         scratch_bytes: 64,
         arguments: argument,
         packet_address: 0,

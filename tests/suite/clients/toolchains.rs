@@ -7,7 +7,13 @@ use crate::support::*;
 
 pub const NVCC_VERSIONS: [&str; 2] = ["12.8", "13.0"];
 
-const PYTHON_PACKAGES: [&str; 8] = [
+pub const KVIKIO: [&str; 3] = [
+    "kvikio-cu13==26.10.0",
+    "libkvikio-cu13==26.10.0",
+    "rapids-logger==0.3.0",
+];
+
+pub const PYTHON_PACKAGES: [&str; 8] = [
     "cuda-bindings==13.5.1",
     "cuda-core==1.3.1",
     "cuda-toolkit[cccl,cudart,nvjitlink,nvrtc,nvvm]==13.0.3",

@@ -6,6 +6,7 @@ use cuda_types::{CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR};
 
 use super::arguments::{In, Out};
 use crate::base::handle::Handle;
+use crate::base::handle::Object;
 use crate::error::Result;
 use crate::queue::capture;
 use crate::queue::context::Context;
@@ -107,4 +108,14 @@ pub fn level(array: Out<Handle<Array>>, mipmap: Handle<Mipmap>, level: u32) -> R
             levels.len()
         ),
     }
+}
+
+/// For the calls that describe a sparse, deferred or planar array, which none is.
+pub fn refuse_special<T: Object>(_answer: Out<u8>, array: Handle<T>) -> Result {
+    array.get()?;
+    bail!(INVALID_VALUE, "the array is not sparse, deferred or planar")
+}
+
+pub fn refuse_special_at<T: Object>(answer: Out<u8>, array: Handle<T>, _place: i32) -> Result {
+    refuse_special(answer, array)
 }

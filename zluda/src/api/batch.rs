@@ -2,7 +2,7 @@
 
 use cuda_types::{CUmemcpySrcAccessOrder as Order, *};
 
-use super::arguments::{List, Out};
+use super::arguments::{In, List, Out};
 use super::stream_arg::StreamArg;
 use crate::base::handle::{Borrowed, Handle};
 use crate::error::{Result, known_flags};
@@ -213,4 +213,41 @@ pub unsafe fn boxes_with_index(
 pub unsafe fn boxes(copies: List<CUDA_MEMCPY3D_BATCH_OP>, flags: u64, stream: StreamArg) -> Result {
     // SAFETY: the caller's promise.
     unsafe { boxes_with_index(copies, Out::NULL, flags, stream) }
+}
+
+pub unsafe fn line_with(
+    dst: usize,
+    src: usize,
+    bytes: usize,
+    attributes: In<CUmemcpyAttributes>,
+    stream: StreamArg,
+) -> Result {
+    let given = attributes.read("the attributes")?;
+    // SAFETY: the caller's promise.
+    let request = unsafe { Request::new(End::any(dst), End::any(src), Extent::line(bytes)) };
+    submit_one(stream, &request, timing(given.srcAccessOrder, given.flags)?)
+}
+
+pub unsafe fn box_with(copy: In<CUDA_MEMCPY3D_BATCH_OP>, flags: u64, stream: StreamArg) -> Result {
+    known_flags(flags, 0u32)?;
+    // SAFETY: the caller's promise.
+    let (request, timing) = unsafe { box_request(&copy.read("the copy")?) }?;
+    submit_one(stream, &request, timing)
+}
+
+/// Unlike a batch, it can go on any stream, and be captured if it is in stream order.
+fn submit_one(stream: StreamArg, request: &Request, timing: Timing) -> Result {
+    let stream = stream.get()?;
+    let is_node = timing == Timing::Deferred && stream.capture().is_some();
+    submit(
+        &stream,
+        Operation::Copy(
+            request,
+            if is_node {
+                Timing::Asynchronous
+            } else {
+                timing
+            },
+        ),
+    )
 }

@@ -223,7 +223,7 @@ pub fn set_flags(flags: u32) -> Result {
 }
 
 pub fn id(context: ContextHandle, id: Out<u64>) -> Result {
-    id.set(Context::given_or_current(context)?.id)
+    id.set(Context::given_or_current(context)?.own_id())
 }
 
 pub fn api_version(context: ContextHandle, version: Out<u32>) -> Result {
@@ -280,6 +280,8 @@ pub fn set_limit(limit: CUlimit, value: usize) -> Result {
             );
             context.settings.lock().l2_fetch_bytes = value;
         }
+        // It may be cut to what the GPU has, which is none.
+        CUlimit::CU_LIMIT_PERSISTING_L2_CACHE_SIZE => {}
         CUlimit::CU_LIMIT_SHMEM_SIZE | CUlimit::CU_LIMIT_CIG_ENABLED => {
             bail!(NOT_PERMITTED, "limit {} is read-only", limit.0)
         }

@@ -12,6 +12,7 @@ use crate::graph::{Operation, submit};
 use crate::queue::capture;
 use crate::queue::context::Context;
 use crate::queue::event::Event;
+use crate::queue::stream::Stream;
 use crate::resources::housekeeping;
 
 pub fn create(event: Out<Handle<Event>>, flags: u32) -> Result {
@@ -41,15 +42,21 @@ pub fn record(event: Handle<Event>, stream: StreamArg) -> Result {
     record_with(event, stream, 0)
 }
 
-#[inline]
-pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
-    let (stream, event) = (stream.get()?, handle.borrow()?);
+#[inline(always)]
+pub fn check_record(event: &Event, stream: &Stream, flags: u32) -> Result {
     known_flags(flags, CUevent_record_flags::CU_EVENT_RECORD_EXTERNAL.0)?;
     ensure!(
         Arc::ptr_eq(&event.context, &stream.context),
         INVALID_HANDLE,
         "the event and the stream belong to different contexts"
     );
+    Ok(())
+}
+
+#[inline]
+pub fn record_with(handle: Handle<Event>, stream: StreamArg, flags: u32) -> Result {
+    let (stream, event) = (stream.get()?, handle.borrow()?);
+    check_record(&event, &stream, flags)?;
     submit(
         &stream,
         Operation::Record {

@@ -60,6 +60,7 @@ impl Handle<Kernel> {
 
 pub fn attribute_of(function: &Function, attribute: Attribute) -> Result<i32> {
     let interface = function.program.source.interface();
+    let hint = function.hints.lock().get(&attribute.0).copied();
     Ok(match attribute {
         Attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK => function.max_threads() as i32,
         Attribute::CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES => function.static_shared_bytes as i32,
@@ -80,11 +81,9 @@ pub fn attribute_of(function: &Function, attribute: Attribute) -> Result<i32> {
         Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => {
             function.max_dynamic_shared_bytes.load(Ordering::Relaxed) as i32
         }
-        Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT => {
-            function.carve_out.load(Ordering::Relaxed)
-        }
-        // The cache mode and the attributes of clusters.
-        other if other.0 < Attribute::CU_FUNC_ATTRIBUTE_MAX.0 => 0,
+        Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT => hint.unwrap_or(-1),
+        // The cache mode, the attributes of clusters, and two that came after CUDA 13.0.
+        Attribute(..=17) => hint.unwrap_or(0),
         other => bail!(INVALID_VALUE, "there is no function attribute {}", other.0),
     })
 }
@@ -94,9 +93,12 @@ pub fn setting(attribute: Attribute, value: i32) -> Result<Setting> {
         (Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 0..) => {
             Setting::MaxDynamicSharedBytes(value as usize)
         }
-        (Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1..=100) => {
-            Setting::CarveOut(value)
-        }
+        (Attribute::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1..=100)
+| (Attribute::CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, _)
+| (Attribute::CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE, 0..=2)
+// A cluster of one block, and the mode of shared memory.
+| (Attribute(11..=13), 0..=1) | (Attribute(17), 0..=4) => Setting::Hint(attribute.0, value),
+(Attribute(11..=13), 2..) => bail!(NOT_SUPPORTED, "this GPU has no clusters of blocks"),
         _ => bail!(
             INVALID_VALUE,
             "function attribute {} cannot be set to {value}",
@@ -144,6 +146,10 @@ pub fn parameter(
 ) -> Result {
     offset.required()?;
     describe_parameter(function.get()?.kernel(), index, offset, bytes)
+}
+
+pub fn parameter_count(function: Handle<Function>, count: Out<usize>) -> Result {
+    count.set(function.get()?.kernel().parameters.len())
 }
 
 pub fn describe_parameter(

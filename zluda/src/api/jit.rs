@@ -28,7 +28,8 @@ impl<'call> JitOptions<'call> {
         );
         let options = options.read("options")?;
         for option in options {
-            let known = option.0 < CUjit_option::CU_JIT_NUM_OPTIONS.0;
+            // One more came after CUDA 13.0.
+            let known = option.0 <= CUjit_option::CU_JIT_NUM_OPTIONS.0;
             ensure!(known, INVALID_VALUE, "there is no JIT option {}", option.0);
         }
         Ok(Self { options, values })

@@ -3,16 +3,21 @@
 use cuda_types::*;
 use edge::DefaultStream;
 
-use super::arguments::In;
+use super::arguments::{In, List};
+use super::event;
 use super::function::resolve_in;
 use super::stream_arg::StreamArg;
 use crate::base::handle::Handle;
+use crate::base::launch_attributes::check_cluster;
 use crate::code::function::Function;
 use crate::code::launch::{Launch, Parameters};
-use crate::error::Result;
+use crate::error::{Result, known_flags};
 use crate::graph::{Operation, submit};
 use crate::hip::Shape;
+use crate::queue::event::Event;
 use crate::queue::stream::Stream;
+
+type Id = CUlaunchAttributeID;
 
 /// A kernel's arguments in one of CUDA's two forms: a pointer to each, or a list of keys and
 /// values that names one buffer.
@@ -209,9 +214,10 @@ pub unsafe fn configured_kernel<'call>(
     // SAFETY: the caller put this pointer in the structure, with that count.
     let attributes =
         unsafe { In::from_raw(config.attrs).with_length(config.numAttrs) }.read("attributes")?;
-    let mut cooperative = false;
+    let (mut cooperative, mut events) = (false, Vec::new());
     for attribute in attributes {
         cooperative |= asks_for_cooperation(attribute)?;
+        events.extend(event_of(attribute)?);
     }
     let shape = Shape {
         grid: [config.gridDimX, config.gridDimY, config.gridDimZ],
@@ -219,6 +225,15 @@ pub unsafe fn configured_kernel<'call>(
         shared_bytes: config.sharedMemBytes,
     };
     let stream = StreamArg::from_pointer(config.hStream).in_form(default);
+    for &(event, flags) in &events {
+        let stream = stream.get()?;
+        event::check_record(&*event.borrow()?, &stream, flags)?;
+        ensure!(
+            flags == 0 || stream.capture().is_some(),
+            ILLEGAL_STATE,
+            "an external record needs a stream that is being captured"
+        );
+    }
     // SAFETY: the caller's promise.
     unsafe {
         launch(
@@ -229,12 +244,33 @@ pub unsafe fn configured_kernel<'call>(
             cooperative,
             attributes,
         )
+    }?;
+    (events.into_iter()).try_for_each(|(event, flags)| event::record_with(event, stream, flags))
+}
+
+/// An event that may complete once the kernel has got far enough, with its flags. Here that is the end.
+fn event_of(attribute: &CUlaunchAttribute) -> Result<Option<(Handle<Event>, u32)>> {
+    if ![
+        Id::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT,
+        Id::CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT,
+    ]
+    .contains(&attribute.id)
+    {
+        return Ok(None);
     }
+    // SAFETY: both members start with these fields.
+    let given = unsafe { attribute.value.launchCompletionEvent };
+    let event = Handle::<Event>::from_pointer(given.event);
+    ensure!(
+        event.borrow()?.is_plain(),
+        NOT_SUPPORTED,
+        "a launch's event cannot be timed or shared"
+    );
+    Ok(Some((event, given.flags as u32)))
 }
 
 /// Refuses an attribute that would change what the kernel computes. The rest are hints.
 fn asks_for_cooperation(attribute: &CUlaunchAttribute) -> Result<bool> {
-    type Id = CUlaunchAttributeID;
     match attribute.id {
         Id::CU_LAUNCH_ATTRIBUTE_COOPERATIVE => {
             // SAFETY: the id says which member is set.
@@ -243,27 +279,61 @@ fn asks_for_cooperation(attribute: &CUlaunchAttribute) -> Result<bool> {
         Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION => {
             // SAFETY: as above.
             let size = unsafe { attribute.value.clusterDim };
-            ensure!(
-                size.x.max(size.y).max(size.z) <= 1,
-                NOT_SUPPORTED,
-                "this GPU has no clusters of blocks"
-            );
+            check_cluster([size.x, size.y, size.z])?;
         }
-        Id::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT
-        | Id::CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT
-        | Id::CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE => {
-            bail!(
-                NOT_SUPPORTED,
-                "launch attribute {} is not supported",
-                attribute.id.0
-            )
+        Id::CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION => {
+            // SAFETY: as above.
+            let size = unsafe { attribute.value.preferredClusterDim };
+            check_cluster([size.x, size.y, size.z].map(|size| size.min(1)))?;
         }
-        id => ensure!(
-            id.0 <= Id::CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING.0,
-            INVALID_VALUE,
-            "there is no launch attribute {}",
-            id.0
-        ),
+        Id::CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE => {
+            bail!(NOT_SUPPORTED, "kernels cannot update a graph")
+        }
+        // The last two came after CUDA 13.0.
+        CUlaunchAttributeID(0..=2 | 4..=14 | 16..=18) => {}
+        id => bail!(INVALID_VALUE, "a launch has no attribute {}", id.0),
     }
     Ok(false)
+}
+
+/// On one device, it is a cooperative launch. The flags concern the others.
+pub unsafe fn on_several_devices(launches: List<CUDA_LAUNCH_PARAMS>, flags: u32) -> Result {
+    known_flags(flags, 3u32)?;
+    let launches = launches.read("launches")?;
+    let mut devices = Vec::new();
+    for given in launches {
+        devices.push(
+            Handle::<Stream>::from_pointer(given.hStream)
+                .get()?
+                .context
+                .device
+                .ordinal(),
+        );
+    }
+    let are_apart = (0..devices.len()).all(|index| !devices[..index].contains(&devices[index]));
+    ensure!(
+        are_apart && !launches.is_empty(),
+        INVALID_VALUE,
+        "there must be one launch for each device"
+    );
+    let [given] = launches else {
+        bail!(NOT_SUPPORTED, "a grid cannot span several GPUs");
+    };
+    let shape = Shape {
+        grid: [given.gridDimX, given.gridDimY, given.gridDimZ],
+        block: [given.blockDimX, given.blockDimY, given.blockDimZ],
+        shared_bytes: given.sharedMemBytes,
+    };
+    let (stream, function) = (
+        StreamArg::from_pointer(given.hStream),
+        Handle::from_pointer(given.function),
+    );
+    // SAFETY: the caller's promise.
+    unsafe {
+        let arguments = Arguments {
+            each: In::from_raw(given.kernelParams.cast()),
+            extra: In::NULL,
+        };
+        launch(stream, function, shape, arguments, true, &[])
+    }
 }

@@ -140,6 +140,15 @@ pub fn kernel_parameter(
     function::describe_parameter(&interface.kernels[kernel.index], index, offset, bytes)
 }
 
+pub fn kernel_parameter_count(kernel: Handle<Kernel>, count: Out<usize>) -> Result {
+    let kernel = kernel.get()?;
+    count.set(
+        kernel.library.program.source.interface().kernels[kernel.index]
+            .parameters
+            .len(),
+    )
+}
+
 /// Runs `action` in a context on `device`: the current one if it is there, else the primary one.
 fn on_device<T>(device: CUdevice, action: impl FnOnce(&Arc<Context>) -> Result<T>) -> Result<T> {
     let device = Device::get(device)?;

@@ -49,8 +49,7 @@ pub fn unregister(handle: Handle<LogCallback>) -> Result {
     Ok(())
 }
 
-pub fn current(position: Out<u32>, flags: u32) -> Result {
-    known_flags(flags, 0u32)?;
+pub fn current(position: Out<u32>, _flags: u32) -> Result {
     position.set(log_book::end())
 }
 

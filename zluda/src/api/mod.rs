@@ -13,6 +13,7 @@ pub mod event;
 pub mod fill;
 pub mod function;
 pub mod graph;
+pub mod green;
 pub mod init;
 pub mod jit;
 pub mod launch;

@@ -73,6 +73,12 @@ fn answer(attribute: Attribute, found: &Found) -> Result<Option<Answer>> {
             let device = Context::current().map_or(allocation.device, |context| context.device);
             Narrow(allocation.access_of(device) as u32)
         }
+        Attribute::CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES => Wide(
+            allocation
+                .backing()
+                .is_some_and(|it| it.has_shareable_handle())
+                .into(),
+        ),
         Attribute::CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => Wide(
             allocation
                 .backing()

@@ -36,42 +36,58 @@ fn kind_on(device: CUdevice) -> Result<Kind> {
     Device::get(device).map(Kind::on)
 }
 
-pub fn check_handle_types(types: CUmemAllocationHandleType) -> Result {
-    let native = CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+/// Whether other processes are to have the memory.
+pub fn is_shareable(types: CUmemAllocationHandleType, kind: Kind) -> Result<bool> {
+    let descriptor = CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
     crate::error::known_flags(
         types.0,
-        native.0 | CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_FABRIC.0,
+        descriptor.0 | CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_FABRIC.0,
     )?;
+    if types.0 == 0 {
+        return Ok(false);
+    }
     ensure!(
-        types.0 == 0,
+        types == descriptor && crate::os::HAS_PROCESS_SHARING,
         NOT_SUPPORTED,
-        "redshim does not share memory between processes"
+        "redshim shares memory only by file descriptors, on Linux"
     );
-    Ok(())
+    ensure!(
+        matches!(kind, Kind::At(Location::Device(_) | Location::Node(_))),
+        INVALID_VALUE,
+        "only the memory of a device or a NUMA node can be shared"
+    );
+    Ok(true)
 }
 
-pub fn check_properties(properties: &CUmemPoolProps) -> Result<Kind> {
+/// Also gives whether it is shareable. NVIDIA's driver takes any usage, even for an engine that the
+/// GPU lacks, and RMM always asks for one.
+pub fn check_properties(properties: &CUmemPoolProps) -> Result<(Kind, bool)> {
     let kind = kind_of(properties.location, properties.allocType)?;
-    let is_blank = properties.reserved == [0; 54] && properties.win32SecurityAttributes.is_null();
+    // The first is `gpuDirectRDMACapable` in later releases, which is a hint too.
+    let is_blank = properties.reserved[1..] == [0; 53]
+        && properties.reserved[0] <= 1
+        && properties.win32SecurityAttributes.is_null();
     ensure!(
         is_blank,
         INVALID_VALUE,
         "a reserved field of the properties is not zero"
     );
-    check_handle_types(properties.handleTypes)?;
-    // NVIDIA's driver takes this wish on a GPU that has no such engine, and RMM always makes it.
-    const FOR_DECOMPRESSION: u16 = 2;
-    ensure!(
-        properties.usage & !FOR_DECOMPRESSION == 0,
-        NOT_SUPPORTED,
-        "a pool's usage can only be CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS"
-    );
-    Ok(kind)
+    Ok((kind, is_shareable(properties.handleTypes, kind)?))
 }
 
 pub fn create(pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) -> Result {
     let (pool, properties) = (pool.required()?, properties.read("the properties")?);
-    pool.set(Pool::create(check_properties(&properties)?, properties.maxSize, false)?.handle)
+    let (kind, is_shareable) = check_properties(&properties)?;
+    let request = pool::Request {
+        max_bytes: properties.maxSize,
+        is_standard: false,
+    };
+    let sharing = if is_shareable {
+        pool::Sharing::allowed()
+    } else {
+        pool::Sharing::Forbidden
+    };
+    pool.set(Pool::create(kind, request, sharing)?.handle)
 }
 
 pub fn destroy(pool: Handle<Pool>) -> Result {
@@ -121,9 +137,13 @@ pub fn set_at(
 }
 
 pub unsafe fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_void>) -> Result {
-    let (settings, used, reserved) = pool
-        .get()?
-        .change(|state| (state.settings, state.used, state.reserved));
+    let pool = pool.get()?;
+    let location = match pool.kind {
+        Kind::At(location) => location.into(),
+        Kind::Managed => CUmemLocation::default(),
+    };
+    let (settings, used, reserved) =
+        pool.change(|state| (state.settings, state.used, state.reserved));
     // SAFETY: each attribute uses the one that has its type.
     let (narrow, wide) = unsafe { (value.cast::<i32>(), value.cast::<u64>()) };
     let switch = |is_on: bool| narrow.set(is_on.into());
@@ -141,6 +161,15 @@ pub unsafe fn attribute(pool: Handle<Pool>, attribute: Attribute, value: Out<c_v
         Attribute::CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH => bytes(reserved.highest),
         Attribute::CU_MEMPOOL_ATTR_USED_MEM_CURRENT => bytes(used.now),
         Attribute::CU_MEMPOOL_ATTR_USED_MEM_HIGH => bytes(used.highest),
+        // Those of later releases: the type, the handle types, the location's id and type, the limit,
+        // whether it can be decompressed into, and its locality domain.
+        Attribute(9) => narrow.set(if pool.kind == Kind::Managed { 2 } else { 1 }),
+        Attribute(10) => switch(matches!(pool.sharing, pool::Sharing::Allowed { .. })),
+        Attribute(11) => narrow.set(location.id),
+        Attribute(12) => narrow.set(location.type_.0 as i32),
+        Attribute(13) => bytes(pool.request.max_bytes),
+        Attribute(14) => switch(false),
+        Attribute(15) => narrow.set(-1),
         _ => bail!(INVALID_VALUE, "there is no pool attribute {}", attribute.0),
     }
 }
@@ -210,6 +239,7 @@ pub fn set_access(pool: Handle<Pool>, list: List<CUmemAccessDesc>) -> Result {
 
 pub fn trim(pool: Handle<Pool>, keep: usize) -> Result {
     let pool = pool.get()?;
+    pool.check_own()?;
     capture::forbid_by_mode()?;
     pool.trim(keep);
     housekeeping::tidy();

@@ -90,18 +90,38 @@ pub fn id(stream: StreamArg, id: Out<u64>) -> Result {
 }
 
 pub fn context(stream: StreamArg, context: Out<Handle<Context>>) -> Result {
-    context.set(Context::handle_of(&stream.get()?.context))
+    let stream = stream.get()?;
+    context.set(
+        stream
+            .green()
+            .map_or(Context::handle_of(&stream.context), |green| {
+                green.handle.cast()
+            }),
+    )
 }
 
-/// No stream is in a green context.
 pub fn contexts(
     stream: StreamArg,
     context: Out<Handle<Context>>,
-    green_context: Out<usize>,
+    green: Out<Handle<Context>>,
 ) -> Result {
-    self::context(stream, context)?;
-    green_context.set_if_wanted(0);
+    let stream = stream.get()?;
+    context.set(Context::handle_of(&stream.context))?;
+    green.set_if_wanted(
+        stream
+            .green()
+            .map_or(Handle::NULL, |green| green.handle.cast()),
+    );
     Ok(())
+}
+
+pub fn green_context(stream: StreamArg, green: Out<Handle<Context>>) -> Result {
+    green.set(
+        stream
+            .get()?
+            .green()
+            .map_or(Handle::NULL, |green| green.handle.cast()),
+    )
 }
 
 pub fn device(stream: StreamArg, device: Out<CUdevice>) -> Result {
@@ -131,6 +151,22 @@ pub unsafe fn launch_host_function(
         &stream,
         Operation::Host(unsafe { HostCall::new(function, data) }?),
     )
+}
+
+/// The mode says whether the thread that runs it sleeps or spins meanwhile, which HIP decides.
+pub unsafe fn launch_host_function_with(
+    stream: StreamArg,
+    function: CUhostFn,
+    data: *mut c_void,
+    mode: u32,
+) -> Result {
+    ensure!(
+        mode <= 1,
+        INVALID_VALUE,
+        "there is no synchronisation mode {mode}"
+    );
+    // SAFETY: the caller's promise.
+    unsafe { launch_host_function(stream, function, data) }
 }
 
 pub unsafe fn add_callback(

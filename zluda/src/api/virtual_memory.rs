@@ -3,7 +3,7 @@
 use cuda_types::*;
 
 use super::arguments::{In, List, Out};
-use super::pool::{check_handle_types, read_grants};
+use super::pool::{is_shareable, read_grants};
 use crate::base::handle::Handle;
 use crate::error::{Result, known_flags};
 use crate::memory::mapped::{self, GRANULARITY, Mapping, Physical};
@@ -50,16 +50,25 @@ pub fn create(
         "the type must be CU_MEM_ALLOCATION_TYPE_PINNED"
     );
     let location = Location::with_device_checked(properties.location)?;
-    check_handle_types(properties.requestedHandleTypes)?;
+    is_shareable(properties.requestedHandleTypes, memory::Kind::At(location))?;
     ensure!(
         properties.win32HandleMetaData.is_null(),
         INVALID_VALUE,
         "win32HandleMetaData is not null"
     );
+    let (compression, is_for_rdma) = (
+        properties.allocFlags.compressionType,
+        properties.allocFlags.gpuDirectRDMACapable != 0,
+    );
     ensure!(
-        properties.allocFlags.usage == 0,
-        NOT_SUPPORTED,
-        "HIP has no tile pools and no decompression engine"
+        compression <= 1,
+        INVALID_VALUE,
+        "there is no compression type {compression}"
+    );
+    ensure!(
+        !location.is_host() || (compression == 0 && !is_for_rdma),
+        INVALID_VALUE,
+        "only device memory can be compressed or made for RDMA"
     );
     // Compression is a wish, and the handle's properties say that it was not granted.
     properties.allocFlags.compressionType = 0;

@@ -18,7 +18,7 @@ use crate::os::{self, PublicPages};
 const SLOTS: usize = 4096;
 const TOPIC_BYTES: usize = SLOTS * size_of::<Slot>();
 /// It changes with the layout of a ticket or a slot.
-const FORMAT: [u8; 7] = *b"redshm1";
+const FORMAT: [u8; 7] = *b"redshm2";
 
 pub type Words = [AtomicU64; 30];
 
@@ -142,11 +142,17 @@ impl Notice {
         check_supported()?;
         let is_ours =
             ticket.format == FORMAT && ticket.unused == [0; 24] && ticket.index < SLOTS as u64;
-        ensure!(
-            is_ours && ticket.topic == topic as u8,
-            INVALID_VALUE,
-            "the bytes are not a handle that this release of redshim made for an {topic:?}"
-        );
+        match topic {
+            _ if is_ours && ticket.topic == topic as u8 => {}
+            Topic::Event => bail!(
+                MAP_FAILED,
+                "the bytes are no event handle of this release of redshim"
+            ),
+            Topic::Allocation => bail!(
+                INVALID_VALUE,
+                "the bytes are no memory handle of this release of redshim"
+            ),
+        }
         ensure!(
             OWN.get().is_none_or(|own| own.id != ticket.board),
             INVALID_CONTEXT,
@@ -162,6 +168,10 @@ impl Notice {
 
     fn slot(&self) -> &Slot {
         &self.board.slots()[usize::from(self.ticket.topic)][self.ticket.index as usize]
+    }
+
+    pub fn process(&self) -> u32 {
+        self.board.process
     }
 
     pub fn words(&self) -> &Words {

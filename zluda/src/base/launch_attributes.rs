@@ -31,7 +31,8 @@ pub fn value_bytes(holder: Holder, id: Id) -> Result<usize> {
         | (
             Id::CU_LAUNCH_ATTRIBUTE_COOPERATIVE
             | Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE
-            | Id::CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+            | Id::CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
+            | Id::CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING,
             Holder::KernelNode,
         ) => 4,
         (Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, Holder::KernelNode) => 12,
@@ -42,6 +43,21 @@ pub fn value_bytes(holder: Holder, id: Id) -> Result<usize> {
             id.0
         ),
     })
+}
+
+/// All zeroes ask for no cluster.
+pub fn check_cluster(size: [u32; 3]) -> Result {
+    ensure!(
+        size == [0; 3] || !size.contains(&0),
+        INVALID_CLUSTER_SIZE,
+        "a cluster cannot have the size {size:?}"
+    );
+    ensure!(
+        size <= [1; 3],
+        NOT_SUPPORTED,
+        "this GPU has no clusters of blocks"
+    );
+    Ok(())
 }
 
 fn word(value: &Value, index: usize) -> i32 {
@@ -100,12 +116,7 @@ impl LaunchAttributes {
                 );
             }
             Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION => {
-                let is_one_block = (0..3).all(|axis| word(&value, axis) as u32 <= 1);
-                ensure!(
-                    is_one_block,
-                    NOT_SUPPORTED,
-                    "this GPU has no clusters of blocks"
-                );
+                check_cluster([0, 1, 2].map(|axis| word(&value, axis) as u32))?;
             }
             Id::CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE => {
                 ensure!(number == 0, NOT_SUPPORTED, "kernels cannot update a graph");

@@ -7,7 +7,7 @@ use crate::error::{Report, Result};
 use crate::os;
 
 /// What `cuDriverGetVersion` reports.
-pub const DRIVER_VERSION: i32 = 13000;
+pub const DRIVER_VERSION: i32 = gpu_facts::CUDA_VERSION;
 
 const NOT_STARTED: u8 = 0;
 const RUNNING: u8 = 1;

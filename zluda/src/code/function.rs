@@ -1,7 +1,7 @@
 //! A kernel in a context.
 
 use std::ffi::CStr;
-use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
 use kernels::Rows;
@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::hip::{self, Shape};
 use crate::locks::{Lazy, Mutex};
 use crate::queue::state::ContextState;
+use std::collections::BTreeMap;
 
 /// The last is the most that HIP takes.
 const FIXED_STACKS: [usize; 3] = [32 << 10, 64 << 10, (128 << 10) - 16];
@@ -28,7 +29,8 @@ pub struct Function {
     pub static_shared_bytes: usize,
     pub max_dynamic_shared_bytes: AtomicUsize,
     /// A hint that a Radeon has no use for. Programs read it back.
-    pub carve_out: AtomicI32,
+    /// By attribute. Programs read them back.
+    pub hints: Mutex<BTreeMap<u32, i32>>,
     /// What `cuLaunch` and `cuLaunchGrid` use.
     pub preset: Mutex<Preset>,
     pub module: AnyHandle,
@@ -72,7 +74,7 @@ impl Function {
             max_dynamic_shared_bytes: DEFAULT_SHARED_BYTES
                 .saturating_sub(static_shared_bytes)
                 .into(),
-            carve_out: AtomicI32::new(-1),
+            hints: Mutex::default(),
             preset: Mutex::default(),
             module,
             module_code: Arc::downgrade(module_code),

@@ -36,7 +36,8 @@ pub struct Kernel {
 #[derive(Clone, Copy)]
 pub enum Setting {
     MaxDynamicSharedBytes(usize),
-    CarveOut(i32),
+    /// An attribute that a Radeon has no use for, and its value.
+    Hint(u32, i32),
 }
 
 object!(Library, "library", INVALID_HANDLE);
@@ -180,8 +181,10 @@ impl Kernel {
         functions
             .iter()
             .try_for_each(|function| setting.apply(function))?;
-        let same =
-            |other: &Setting| std::mem::discriminant(other) == std::mem::discriminant(&setting);
+        let same = |other: &Setting| match (*other, setting) {
+            (Setting::Hint(one, _), Setting::Hint(other, _)) => one == other,
+            (one, other) => std::mem::discriminant(&one) == std::mem::discriminant(&other),
+        };
         settings.retain(|(other_device, other)| *other_device != device || !same(other));
         settings.push((device, setting));
         Ok(())
@@ -192,10 +195,8 @@ impl Setting {
     pub fn apply(self, function: &Function) -> Result {
         match self {
             Self::MaxDynamicSharedBytes(bytes) => function.set_max_dynamic_shared_bytes(bytes),
-            Self::CarveOut(percent) => {
-                function
-                    .carve_out
-                    .store(percent, std::sync::atomic::Ordering::Relaxed);
+            Self::Hint(attribute, value) => {
+                function.hints.lock().insert(attribute, value);
                 Ok(())
             }
         }

@@ -75,7 +75,7 @@ impl Reference {
         let reference = Self {
             kind,
             in_module: variable.is_some(),
-            context: context.handle,
+            context: Context::handle_of(context),
             settings: Mutex::new((settings, 0)),
             slot: variable.map(point_at_slot).transpose()?,
         };

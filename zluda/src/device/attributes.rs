@@ -12,7 +12,10 @@ use crate::os;
 /// Of the rows of pitched memory, so that a texture can start at any of them.
 pub const PITCH_ALIGNMENT: usize = texture_limits::BASE_ALIGNMENT;
 
-const LAST_ATTRIBUTE: u32 = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX.0 - 1;
+// These came after CUDA 13.0, whose names we have.
+const LOCALITY_DOMAINS: u32 = 149;
+const LOCALITY_DOMAIN_SIZE: u32 = 157;
+const LAST_ATTRIBUTE: u32 = 161;
 
 pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
     if let Some(limit) = texture_limits::attribute(device, attribute) {
@@ -24,6 +27,8 @@ pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
         ($($($name:ident)|+ => $value:expr,)*) => {
             pastey::paste!(match attribute {
                 $($(CUdevice_attribute::[<CU_DEVICE_ATTRIBUTE_ $name>])|+ => $value,)*
+                CUdevice_attribute(LOCALITY_DOMAINS) => 1,
+                CUdevice_attribute(LOCALITY_DOMAIN_SIZE) => hip.multiProcessorCount,
                 // Every other attribute is a feature, or the size of one, that is absent.
                 CUdevice_attribute(1..=LAST_ATTRIBUTE) => 0,
                 _ => bail!(INVALID_VALUE, "there is no device attribute {}", attribute.0),
@@ -78,7 +83,8 @@ pub fn get(device: &Device, attribute: CUdevice_attribute) -> Result<i32> {
 
         MEMORY_POOLS_SUPPORTED | HOST_MEMORY_POOLS_SUPPORTED | HOST_NUMA_MEMORY_POOLS_SUPPORTED => 1,
         VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED => device.gpu.has_virtual_memory()?.into(),
-        IPC_EVENT_SUPPORTED => os::HAS_PROCESS_SHARING.into(),
+        IPC_EVENT_SUPPORTED | MEMPOOL_SUPPORTED_HANDLE_TYPES => os::HAS_PROCESS_SHARING.into(),
+        HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED => (os::HAS_PROCESS_SHARING && device.gpu.has_virtual_memory()?).into(),
         GPU_OVERLAP | CONCURRENT_KERNELS | STREAM_PRIORITIES_SUPPORTED => 1,
         UNIFIED_ADDRESSING | CAN_MAP_HOST_MEMORY | HOST_REGISTER_SUPPORTED | MANAGED_MEMORY => 1,
         GLOBAL_L1_CACHE_SUPPORTED | LOCAL_L1_CACHE_SUPPORTED => 1,

@@ -7,6 +7,7 @@ use cuda_types::CUdevice;
 use super::choice::Found;
 use super::limits::DEFAULT_STACK_BYTES;
 use super::queues::{IdleQueues, LentQueue};
+use super::units::Units;
 use crate::error::Result;
 use crate::hip::{Gpu, Properties};
 use crate::locks::Mutex;
@@ -18,8 +19,9 @@ const MOST_ADDED_STACK_BYTES: usize = 64 << 10;
 #[derive(Clone, Copy)]
 pub struct Traits {
     pub compute_capability: [i32; 2],
-    /// Whether hardware decodes an array's texels, and so must be told CUDA's format.
-    pub has_typed_arrays: bool,
+    /// Whether NVIDIA's driver compiles its kernels. Its hardware then decodes an array's texels, and
+    /// so must be told CUDA's format.
+    pub is_nvidias: bool,
     /// Recursive code gets this many times the stack that it would need on NVIDIA's GPU.
     pub stack_factor: usize,
 }
@@ -72,7 +74,11 @@ impl Device {
     }
 
     pub fn lend_queue(&'static self, priority: i32) -> Result<LentQueue> {
-        self.idle_queues.lend(self.gpu, priority)
+        self.lend_queue_on(priority, None)
+    }
+
+    pub fn lend_queue_on(&'static self, priority: i32, units: Option<Units>) -> Result<LentQueue> {
+        self.idle_queues.lend(self.gpu, priority, units)
     }
 
     /// What each thread of a recursive kernel is to have.

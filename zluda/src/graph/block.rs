@@ -155,7 +155,7 @@ pub struct Ledger {
     executable: Weak<()>,
 }
 
-/// While it lives, its graph cannot be instantiated again if it has memory nodes.
+/// While it lives, its graph cannot be instantiated again if it has conditional or memory nodes.
 pub type Instantiation = Arc<()>;
 
 impl Ledger {
@@ -163,12 +163,11 @@ impl Ledger {
         self.blocks.is_empty()
     }
 
-    pub fn instantiate(&mut self) -> Result<Instantiation> {
-        let is_free = self.is_empty() || self.executable.strong_count() == 0;
+    pub fn instantiate(&mut self, must_be_alone: bool) -> Result<Instantiation> {
         ensure!(
-            is_free,
+            !must_be_alone || self.executable.strong_count() == 0,
             NOT_SUPPORTED,
-            "a graph that allocates or frees memory can have only one executable"
+            "a graph with conditional or memory nodes can have only one executable"
         );
         let instantiation = Arc::new(());
         self.executable = Arc::downgrade(&instantiation);

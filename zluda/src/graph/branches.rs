@@ -17,6 +17,13 @@ pub struct Placement {
 pub fn assign(steps: &[Step], home: &'static Device) -> (Vec<Placement>, Vec<&'static Device>) {
     let (mut placements, mut branches): (Vec<Placement>, _) = (Vec::new(), vec![(home, 0)]);
     for (index, step) in steps.iter().enumerate() {
+        if step.depth > 0 {
+            placements.push(Placement {
+                branch: 0,
+                is_awaited: false,
+            });
+            continue;
+        }
         let wanted = step.content.context().map(|context| context.device);
         let suits =
             |branch: &usize| wanted.is_none_or(|device| std::ptr::eq(device, branches[*branch].0));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cuda_types::{CUgraphNodeType as Type, CUlaunchAttribute, CUlaunchAttributeID as Id};
 
 use super::block::{Block, BlockRequest};
+use super::condition::Conditional;
 use super::operation::Operation;
 use crate::base::handle::Handle;
 use crate::base::launch_attributes::LaunchAttributes;
@@ -34,6 +35,8 @@ pub enum ContentOf<Graph> {
     Record(Arc<Event>),
     Wait(Arc<Event>),
     Child(Graph),
+    /// With its bodies, which a plan has as steps instead.
+    Conditional(Arc<Conditional>, Vec<Graph>),
     Allocate(Arc<Block>, Arc<BlockRequest>),
     Free(Arc<Block>),
 }
@@ -122,8 +125,21 @@ impl<Graph> ContentOf<Graph> {
             Self::Library(work, _) => Operation::Library(work),
             Self::Record(event) => Operation::Record { event, is_external },
             Self::Wait(event) => Operation::Wait { event, is_external },
-            Self::Empty | Self::Child(_) | Self::Allocate(..) | Self::Free(_) => return None,
+            Self::Empty
+            | Self::Child(_)
+            | Self::Conditional(..)
+            | Self::Allocate(..)
+            | Self::Free(_) => return None,
         })
+    }
+
+    /// The graphs that belong to it.
+    pub fn graphs(&self) -> &[Graph] {
+        match self {
+            Self::Child(child) => std::slice::from_ref(child),
+            Self::Conditional(_, bodies) => bodies,
+            _ => &[],
+        }
     }
 
     /// Checks what may have ended since the node was made.
@@ -153,6 +169,7 @@ impl<Graph> ContentOf<Graph> {
             Self::Fill(..) => Type::CU_GRAPH_NODE_TYPE_MEMSET,
             Self::Host(_) => Type::CU_GRAPH_NODE_TYPE_HOST,
             Self::Child(_) => Type::CU_GRAPH_NODE_TYPE_GRAPH,
+            Self::Conditional(..) => Type::CU_GRAPH_NODE_TYPE_CONDITIONAL,
             Self::Record(..) => Type::CU_GRAPH_NODE_TYPE_EVENT_RECORD,
             Self::Wait(..) => Type::CU_GRAPH_NODE_TYPE_WAIT_EVENT,
             Self::Words(..) => Type::CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
@@ -170,6 +187,7 @@ impl<Graph> ContentOf<Graph> {
             Self::Host(_) => "host",
             Self::Library(..) => "library call",
             Self::Child(_) => "child graph",
+            Self::Conditional(..) => "conditional",
             Self::Record(..) => "event record",
             Self::Wait(..) => "event wait",
             Self::Words(..) => "memory operation",
@@ -187,6 +205,7 @@ impl<Graph> ContentOf<Graph> {
             | Self::Words(_, context)
             | Self::Library(_, context) => Some(context),
             Self::Record(event) => Some(&event.context),
+            Self::Conditional(conditional, _) => Some(&conditional.condition.context),
             _ => None,
         }
     }

@@ -15,7 +15,7 @@ fn write_graph(text: &mut String, graph: &Graph, detailed: bool) {
     let _ = writeln!(
         text,
         "subgraph cluster_{0:?} {{\nlabel=\"graph {0:?}\";",
-        graph.handle
+        graph.id
     );
     for (id, entry) in &state.nodes {
         let _ = writeln!(
@@ -23,7 +23,7 @@ fn write_graph(text: &mut String, graph: &Graph, detailed: bool) {
             "{id} [shape=box, label={:?}];",
             label(&entry.content, detailed)
         );
-        if let Content::Child(child) = &entry.content {
+        for child in entry.content.graphs() {
             write_graph(text, child, detailed);
         }
         for next in state.edges.dependents(*id) {
@@ -41,7 +41,7 @@ fn label(content: &Content, detailed: bool) -> String {
             call.launch.shape()
         ),
         Content::Kernel(call) => call.launch.function().kernel().name.clone(),
-        Content::Child(child) => format!("graph {:?}", child.handle),
+        Content::Child(child) => format!("graph {:?}", child.id),
         Content::Copy(copy, _) if detailed => format!(
             "{:#x} to {:#x}\n{:?}",
             copy.src().place,

@@ -4,23 +4,38 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use cuda_types::CUgraphInstantiateResult as Outcome;
+
 use super::block::{Block, Change, Instantiation};
 use super::branches::{self, Placement};
+use super::condition::Condition;
 use super::operation::{Checked, Operation, Replay};
 use super::plan::{self, Mismatch, Plan, Role, Step};
+use super::steering::{Choice, Steering};
 use super::structure::{Content, Graph, Node};
 use crate::base::handle::object;
+use crate::base::id::new_id;
 use crate::base::point::Point;
 use crate::device::Device;
 use crate::error::Result;
-use crate::hip::{Marker, Queue};
+use crate::hip::{Marker, Queue, Word};
 use crate::locks::{Mutex, rank};
 use crate::queue::stream::Stream;
 use crate::resources::copy::Route;
 
-pub struct Executable {
+#[derive(Clone, Copy)]
+pub struct Options {
     /// Whether a launch frees what the last one left allocated.
     pub frees_on_launch: bool,
+    /// Whether kernels may launch it. The compiler refuses one that would.
+    pub is_for_kernels: bool,
+}
+
+pub struct Executable {
+    pub id: u32,
+    pub options: Options,
+    /// Set if it has conditional nodes.
+    steering: Option<Arc<Steering>>,
     /// A launch shares it, so an update meanwhile changes a copy.
     version: Mutex<Arc<Version>>,
     launches: Mutex<Launches, { rank::LAUNCH }>,
@@ -50,9 +65,29 @@ struct Launches {
 object!(Executable, "executable graph", INVALID_VALUE);
 
 impl Executable {
-    pub fn new(graph: &Graph, home: &'static Device, frees_on_launch: bool) -> Result<Self> {
-        let plan = Plan::of(graph)?;
-        let instantiation = graph.state.lock().memory.instantiate()?;
+    /// `outcome` is told why the graph itself is refused.
+    pub fn new(
+        graph: &Graph,
+        home: &'static Device,
+        options: Options,
+        outcome: &mut Outcome,
+    ) -> Result<Self> {
+        graph.check_unowned("be instantiated")?;
+        let plan = Plan::of(graph)
+            .inspect_err(|_| *outcome = Outcome::CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE)?;
+        if let Some((reason, cause)) = plan.objection(options.is_for_kernels) {
+            *outcome = reason;
+            bail!(INVALID_VALUE, "{cause}");
+        }
+        let mut steered: Vec<_> = conditions(&plan).map(|it| it.context.device).collect();
+        steered.sort_by_key(|device| device.ordinal());
+        steered.dedup_by_key(|device| device.ordinal());
+        let must_be_alone =
+            !steered.is_empty() || plan.steps.iter().any(|step| block_of(step).is_some());
+        let instantiation = graph.state.lock().memory.instantiate(must_be_alone)?;
+        let steering = (!steered.is_empty())
+            .then(|| Steering::new(&steered))
+            .transpose()?;
         let first = plan.steps.iter().find_map(|step| step.content.context());
         let (placements, devices) =
             branches::assign(&plan.steps, first.map_or(home, |context| context.device));
@@ -60,7 +95,9 @@ impl Executable {
         let indices = (indices.filter_map(|(index, step)| Some((step.node?.0, index)))).collect();
         let enabled = vec![true; plan.steps.len()];
         Ok(Self {
-            frees_on_launch,
+            id: new_id() as u32,
+            options,
+            steering,
             launches: Mutex::new(Launches {
                 markers: plan.steps.iter().map(|_| None).collect(),
                 last_end: None,
@@ -144,6 +181,9 @@ struct Prepared<'a> {
     placements: &'a [Placement],
     /// For each step that queues something.
     checked: Vec<Option<Checked<'a>>>,
+    steering: Option<&'a Arc<Steering>>,
+    /// By step.
+    choices: HashMap<usize, Arc<Choice>>,
     /// One for each branch.
     routes: Vec<Route>,
 }
@@ -156,7 +196,7 @@ impl Replay for Executable {
         let mut launches = self.launches.lock();
         let change = Change::of(
             version.plan.steps.iter().filter_map(block_of),
-            self.frees_on_launch,
+            self.options.frees_on_launch,
         )?;
         let mut is_joined = true;
         let queued = stream.in_order(|own| {
@@ -167,6 +207,10 @@ impl Replay for Executable {
         let end = stream.point().ok().filter(|_| is_joined);
         if let Some(end) = &end {
             change.note_use(end);
+            if let Some(steering) = &self.steering {
+                steering.note_use(end);
+                conditions(&version.plan).for_each(|condition| condition.word.note_use(end));
+            }
             launches.last_end = Some(end.clone());
         }
         if queued.is_ok() {
@@ -181,6 +225,13 @@ impl Replay for Executable {
     }
 }
 
+fn conditions(plan: &Plan) -> impl Iterator<Item = &Condition> {
+    plan.steps.iter().filter_map(|step| match &step.content {
+        Content::Conditional(conditional, _) => Some(&*conditional.condition),
+        _ => None,
+    })
+}
+
 /// With whether the step allocates it.
 fn block_of(step: &Step) -> Option<(&Arc<Block>, bool)> {
     match &step.content {
@@ -193,7 +244,7 @@ fn block_of(step: &Step) -> Option<(&Arc<Block>, bool)> {
 impl<'a> Prepared<'a> {
     fn new(executable: &'a Executable, version: &'a Version, stream: &'a Stream) -> Result<Self> {
         let check = |(step, enabled): (&'a Step, &bool)| {
-            if !enabled {
+            if !enabled || step.depth > 0 {
                 return Ok(None);
             }
             step.content.check_still_valid()?;
@@ -201,6 +252,14 @@ impl<'a> Prepared<'a> {
         };
         let checked =
             (version.plan.steps.iter().zip(&version.enabled).map(check)).collect::<Result<_>>()?;
+        let mut choices = HashMap::new();
+        for (index, step) in version.plan.steps.iter().enumerate() {
+            if let (Content::Conditional(conditional, _), 0) = (&step.content, step.depth) {
+                let choice =
+                    Choice::new(conditional, &version.plan.steps[..=index], &version.enabled)?;
+                choices.insert(index, Arc::new(choice));
+            }
+        }
         stream.forbid_capture()?;
         let queues = stream.branch_queues(&executable.devices)?;
         let routes = executable.devices.iter().zip(queues);
@@ -209,6 +268,8 @@ impl<'a> Prepared<'a> {
             plan: &version.plan,
             placements: &executable.placements,
             checked,
+            steering: executable.steering.as_ref(),
+            choices,
             routes: routes
                 .map(|(device, queue)| Route::new(device, queue))
                 .collect(),
@@ -239,6 +300,12 @@ impl<'a> Prepared<'a> {
         {
             last.hold(own)?;
         }
+        for condition in self.steering.iter().flat_map(|_| conditions(self.plan)) {
+            if let Some(value) = condition.default {
+                // SAFETY: the word is the condition's own.
+                unsafe { own.write_value(condition.word.address(), Word::Narrow(value)) }?;
+            }
+        }
         self.routes[0].queue.follow(own)?;
         for (index, (step, placement)) in self.plan.steps.iter().zip(self.placements).enumerate() {
             let queue = self.route(index).queue;
@@ -251,7 +318,13 @@ impl<'a> Prepared<'a> {
                     _ => {}
                 }
             }
-            self.run(index)?;
+            match self
+                .steering
+                .and_then(|steering| Some((steering, self.choices.get(&index)?)))
+            {
+                Some((steering, choice)) => steering.queue(choice, queue)?,
+                None => self.run(index)?,
+            }
             match &mut markers[index] {
                 _ if !placement.is_awaited => {}
                 Some(done) => done.move_to_end_of(queue)?,

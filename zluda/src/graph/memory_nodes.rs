@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::block::{Block, BlockRequest};
-use super::structure::{Content, Dependency, Graph, Node, State};
+use super::structure::{Content, Dependency, Graph, Node, Standing, State};
 use crate::base::handle::Handle;
 use crate::error::Result;
 
@@ -80,8 +80,9 @@ pub fn add_free(
 }
 
 fn check_outermost(graph: &Graph) -> Result {
+    // As on NVIDIA, a body is refused only when it is instantiated.
     ensure!(
-        graph.depth == 0,
+        graph.depth() == 0 || graph.state.lock().standing == Standing::Body,
         NOT_SUPPORTED,
         "a child graph cannot allocate or free memory"
     );

@@ -4,6 +4,7 @@
 pub mod block;
 mod branches;
 pub mod capture;
+pub mod condition;
 mod content;
 pub mod dot;
 mod edges;
@@ -11,12 +12,13 @@ mod executable;
 mod memory_nodes;
 mod operation;
 mod plan;
+mod steering;
 mod structure;
 mod submit;
 pub mod user_object;
 
 pub use content::KernelNode;
-pub use executable::Executable;
+pub use executable::{Executable, Options};
 pub use memory_nodes::{add_allocation, add_free};
 pub use operation::Operation;
 pub use structure::{Content, Dependency, Graph, Node};

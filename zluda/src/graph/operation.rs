@@ -63,10 +63,27 @@ pub trait Replay {
 
 /// An operation whose memory has been looked up. Nothing has been queued.
 pub enum Checked<'a> {
+    Resolved(Resolved),
+    AsGiven(Operation<'a>),
+}
+
+/// The kinds that borrow nothing.
+pub enum Resolved {
     Line(DirectLine),
     Copy(Transfer),
     Fill { fill: Fill, call_waits: bool },
-    AsGiven(Operation<'a>),
+}
+
+impl Resolved {
+    #[inline(always)]
+    pub fn run(&self, route: &Route) -> Result {
+        match self {
+            Self::Copy(transfer) => transfer.run(route),
+            Self::Fill { fill, .. } => fill.run(route),
+            Self::Line(_) if route.is_rehearsing() => Ok(()),
+            Self::Line(line) => line.run(route.queue),
+        }
+    }
 }
 
 impl<'a> Operation<'a> {
@@ -74,8 +91,10 @@ impl<'a> Operation<'a> {
     pub(super) fn check(self) -> Result<Checked<'a>> {
         Ok(match self {
             Self::Copy(request, timing) => match (timing, DirectLine::new(request)) {
-                (Timing::Asynchronous | Timing::Deferred, Some(line)) => Checked::Line(line),
-                _ => Checked::Copy(Transfer::new(request, timing)?),
+                (Timing::Asynchronous | Timing::Deferred, Some(line)) => {
+                    Checked::Resolved(Resolved::Line(line))
+                }
+                _ => Checked::Resolved(Resolved::Copy(Transfer::new(request, timing)?)),
             },
             Self::Fill {
                 request,
@@ -83,7 +102,7 @@ impl<'a> Operation<'a> {
             } => {
                 let fill = request.check()?;
                 let call_waits = is_synchronous && fill.synchronous_call_waits();
-                Checked::Fill { fill, call_waits }
+                Checked::Resolved(Resolved::Fill { fill, call_waits })
             }
             Self::Words(words) => words.check().map(|()| Checked::AsGiven(self))?,
             _ => Checked::AsGiven(self),
@@ -137,10 +156,10 @@ impl<'a> Operation<'a> {
                 let checked = self.check()?;
                 let call_waits = matches!(
                     checked,
-                    Checked::Fill {
+                    Checked::Resolved(Resolved::Fill {
                         call_waits: true,
                         ..
-                    }
+                    })
                 );
                 run_routed(stream, call_waits, |route| {
                     checked.run(&stream.context, route)
@@ -173,12 +192,11 @@ impl Checked<'_> {
     pub fn run(&self, context: &Arc<ContextState>, route: &Route) -> Result {
         let queue = route.queue;
         let operation = match self {
-            Self::Copy(transfer) => return transfer.run(route),
-            Self::Fill { fill, .. } => return fill.run(route),
+            Self::Resolved(resolved) => return resolved.run(route),
             Self::AsGiven(Operation::Library(work)) => return work.run(route),
             // The others need no temporaries.
             _ if route.is_rehearsing() => return Ok(()),
-            Self::Line(line) => return line.run(queue),
+
             Self::AsGiven(operation) => *operation,
         };
         match operation {

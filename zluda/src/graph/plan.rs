@@ -2,14 +2,16 @@
 //!
 //! The order comes from the graph's shape alone, so two graphs of one shape give steps that pair up.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use cuda_types::CUgraphExecUpdateResult as Reason;
+use cuda_types::{CUgraphExecUpdateResult as Reason, CUgraphInstantiateResult as Outcome};
 
 use super::structure::{Content, Graph, Node, State};
 use super::user_object::References;
 use crate::base::handle::Handle;
 use crate::error::{Error, Result};
+use crate::resources::copy::{Timing, Transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -28,12 +30,30 @@ pub struct Step {
     pub content: Content,
     /// How many steps back each dependency is.
     pub after: Vec<usize>,
+    /// How many conditional nodes it lies in. A node's bodies come just before it.
+    pub depth: usize,
 }
 
 #[derive(Clone, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     pub user_objects: Vec<References>,
+    /// The handles that its graphs have made.
+    conditions: Vec<usize>,
+    /// That of the steps that are being added.
+    depth: usize,
+}
+
+/// The steps of each of the `count` bodies of the conditional node at the end of `steps`.
+pub fn bodies(steps: &[Step], count: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+    let (mut end, mut bodies) = (steps.len() - 1, Vec::new());
+    while bodies.len() < count
+        && let Role::Finish(length) = steps[end - 1].role
+    {
+        bodies.push(end - 1 - length..end);
+        end -= length + 1;
+    }
+    bodies.into_iter().rev()
 }
 
 /// Why one plan cannot take another's place.
@@ -86,6 +106,53 @@ impl Plan {
         Ok(plan)
     }
 
+    /// What CUDA forbids where the GPU is to launch work: in bodies, or with `is_for_kernels` anywhere.
+    pub fn objection(&self, is_for_kernels: bool) -> Option<(Outcome, String)> {
+        let mut unused: HashSet<_> = self.conditions.iter().collect();
+        for Step { content, depth, .. } in &self.steps {
+            match content {
+                Content::Conditional(conditional, _) => {
+                    _ = unused.remove(&conditional.condition.word.address())
+                }
+                _ if *depth == 0 && !is_for_kernels => {}
+                Content::Copy(request, _)
+                    if Transfer::new(request, Timing::Deferred)
+                        .is_ok_and(|copy| copy.touches_pageable()) =>
+                {
+                    return Some((
+                        Outcome::CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED,
+                        "a graph that the GPU launches cannot copy pageable memory".into(),
+                    ));
+                }
+                Content::Empty
+                | Content::Kernel(_)
+                | Content::Library(..)
+                | Content::Copy(..)
+                | Content::Fill(..) => {}
+                other => {
+                    return Some((
+                        Outcome::CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED,
+                        format!(
+                            "a graph that the GPU launches cannot have a {} node",
+                            other.name()
+                        ),
+                    ));
+                }
+            }
+        }
+        if is_for_kernels && self.steps.iter().all(|step| step.node.is_none()) {
+            return Some((
+                Outcome::CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE,
+                "a graph for kernels to launch cannot be empty".into(),
+            ));
+        }
+        let handle = unused.into_iter().next()?;
+        Some((
+            Outcome::CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED,
+            format!("no node uses the conditional handle {handle:#x}"),
+        ))
+    }
+
     fn push(
         &mut self,
         node: Option<(u64, Handle<Node>)>,
@@ -100,6 +167,7 @@ impl Plan {
             role,
             content,
             after,
+            depth: self.depth,
         });
         index
     }
@@ -132,6 +200,15 @@ impl Plan {
             );
             let index = match &entry.content {
                 Content::Child(child) => self.append(child, Some((id, entry.handle)), &after)?,
+                Content::Conditional(conditional, bodies) => {
+                    self.depth += 1;
+                    for body in bodies {
+                        self.append(body, None, &[])?;
+                    }
+                    self.depth -= 1;
+                    let content = Content::Conditional(conditional.clone(), Vec::new());
+                    self.push(Some((id, entry.handle)), Role::Node, content, &after)
+                }
                 content => self.push(
                     Some((id, entry.handle)),
                     Role::Node,
@@ -145,6 +222,8 @@ impl Plan {
         if !state.user_objects.is_empty() {
             self.user_objects.push(state.user_objects.clone());
         }
+        self.conditions
+            .extend(state.conditions.iter().map(|it| it.word.address()));
         let role = Role::Finish(self.steps.len() - start);
         Ok(self.push(node, role, Content::Empty, &or_start(last)))
     }
@@ -169,6 +248,12 @@ pub fn check_parameters(
             Err((
                 Reason::CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED,
                 "a kernel cannot start or stop being cooperative",
+            ))
+        }
+        (Content::Conditional(old, _), Content::Conditional(new, _)) if old.rule != new.rule => {
+            Err((
+                Reason::CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED,
+                "a conditional node is of another kind",
             ))
         }
         (Content::Fill(old, _), Content::Fill(new, _))
@@ -199,10 +284,14 @@ pub fn compare(old: &[Step], new: &[Step]) -> std::result::Result<(), Mismatch> 
     if old.len() != new.len() {
         return Err(mismatch(Handle::NULL, reshaped));
     }
+    let base = (old[0].depth, new[0].depth);
     // What the start depends on lies outside.
     for (old, new) in old.iter().zip(new).skip(1) {
         let node = new.node.map_or(Handle::NULL, |(_, handle)| handle);
-        if old.role != new.role || old.after != new.after {
+        if old.role != new.role
+            || old.after != new.after
+            || old.depth - base.0 != new.depth - base.1
+        {
             return Err(mismatch(node, reshaped));
         }
         check_parameters(&old.content, &new.content).map_err(|why| mismatch(node, why))?;

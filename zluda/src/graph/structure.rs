@@ -1,12 +1,13 @@
 //! A graph, and its nodes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
 use cuda_types::CUgraphEdgeData;
 
 use super::block::Ledger;
+use super::condition::{Condition, Conditional, Rule};
 use super::content::ContentOf;
 use super::edges::Edges;
 use super::user_object::References;
@@ -24,15 +25,30 @@ pub type Content = ContentOf<Arc<Graph>>;
 
 pub struct Graph {
     pub handle: Handle<Graph>,
+    pub id: u32,
     /// How many graphs it lies inside. Only the outermost is the program's to destroy.
-    pub(super) depth: usize,
+    depth: AtomicUsize,
     capturing: AtomicBool,
     /// A content that leaves it is dropped after the lock: it may hold the last of a kernel's code.
     pub(super) state: Mutex<State, { rank::GRAPH }>,
 }
 
+/// How a graph came to be where it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// The program's own, or a node's copy.
+    #[default]
+    Plain,
+    /// Handed over to a node.
+    Moved,
+    /// Of a conditional node.
+    Body,
+}
+
 #[derive(Default)]
 pub(super) struct State {
+    pub standing: Standing,
+    pub conditions: Vec<Arc<Condition>>,
     /// By id, and so in the order of their creation.
     pub nodes: BTreeMap<u64, Entry>,
     pub edges: Edges,
@@ -50,7 +66,7 @@ pub(super) struct Entry {
 /// What a node's handle names.
 pub struct Node {
     graph: Weak<Graph>,
-    pub(super) id: u64,
+    pub id: u64,
 }
 
 object!(Graph, "graph", INVALID_VALUE);
@@ -105,6 +121,13 @@ impl State {
         )
     }
 
+    fn is_steered(&self) -> bool {
+        let is_conditional = |entry: &Entry| matches!(entry.content, Content::Conditional(..));
+        self.standing == Standing::Body
+            || !self.conditions.is_empty()
+            || self.nodes.values().any(is_conditional)
+    }
+
     fn check_no_memory_nodes(&self, action: &str) -> Result {
         ensure!(
             self.memory.is_empty(),
@@ -115,20 +138,30 @@ impl State {
     }
 }
 
+fn check_depth(depth: usize) -> Result {
+    ensure!(
+        depth <= MAX_NESTING,
+        NOT_SUPPORTED,
+        "graphs may lie at most {MAX_NESTING} deep inside one another"
+    );
+    Ok(())
+}
+
 impl Graph {
+    pub(super) fn depth(&self) -> usize {
+        self.depth.load(Ordering::Acquire)
+    }
+
     pub fn create() -> Result<Arc<Self>> {
         Self::at_depth(0)
     }
 
     fn at_depth(depth: usize) -> Result<Arc<Self>> {
-        ensure!(
-            depth <= MAX_NESTING,
-            NOT_SUPPORTED,
-            "graphs may lie at most {MAX_NESTING} deep inside one another"
-        );
+        check_depth(depth)?;
         Handle::create(None, |handle| Self {
             handle,
-            depth,
+            id: new_id() as u32,
+            depth: depth.into(),
             capturing: false.into(),
             state: Mutex::default(),
         })
@@ -136,7 +169,7 @@ impl Graph {
 
     pub fn destroy(&self) -> Result {
         ensure!(
-            self.depth == 0,
+            self.depth() == 0,
             INVALID_VALUE,
             "the graph belongs to a node of another"
         );
@@ -167,6 +200,11 @@ impl Graph {
     fn copy_into(&self, copy: &Arc<Self>) -> Result {
         let (original, mut state) = (self.state.lock(), copy.state.lock());
         original.check_no_memory_nodes("be cloned or become a child")?;
+        ensure!(
+            !original.is_steered(),
+            NOT_SUPPORTED,
+            "a graph with conditional nodes or handles, or a body of one, cannot be cloned"
+        );
         let mut ids = HashMap::new();
         for (&id, entry) in &original.nodes {
             let (new, handle) = copy.insert(&mut state, copy.adopt(&entry.content)?)?;
@@ -181,7 +219,7 @@ impl Graph {
     /// A child graph is copied, so that it belongs to its node alone.
     fn adopt(&self, content: &Content) -> Result<Content> {
         match content {
-            Content::Child(child) => child.copy_at(self.depth + 1).map(Content::Child),
+            Content::Child(child) => child.copy_at(self.depth() + 1).map(Content::Child),
             other => Ok(other.clone()),
         }
     }
@@ -209,11 +247,110 @@ impl Graph {
         content: &Content,
         dependencies: &[Dependency],
     ) -> Result<Handle<Node>> {
-        let content = self.adopt(content)?;
-        let added = self.add_locked(&mut self.state.lock(), &content, dependencies);
+        if let Content::Child(child) = content {
+            child.check_unowned("become another's child")?;
+        }
+        self.add_with_own_graphs(&self.adopt(content)?, dependencies)
+    }
+
+    fn add_with_own_graphs(
+        self: &Arc<Self>,
+        content: &Content,
+        dependencies: &[Dependency],
+    ) -> Result<Handle<Node>> {
+        let added = self.add_locked(&mut self.state.lock(), content, dependencies);
         added
             .map(|(_, handle)| handle)
-            .inspect_err(|_| end_child(&content))
+            .inspect_err(|_| end_child(content))
+    }
+
+    pub(super) fn check_unowned(&self, action: &str) -> Result {
+        ensure!(
+            self.state.lock().standing == Standing::Plain,
+            NOT_SUPPORTED,
+            "a graph that belongs to a node cannot {action}"
+        );
+        Ok(())
+    }
+
+    /// The child itself becomes the node's, and is no longer the program's.
+    pub fn add_moved(
+        self: &Arc<Self>,
+        child: Arc<Self>,
+        dependencies: &[Dependency],
+    ) -> Result<Handle<Node>> {
+        let mut family = vec![child.clone()];
+        for index in 0.. {
+            let Some(member) = family.get(index).cloned() else {
+                break;
+            };
+            ensure!(
+                !Arc::ptr_eq(&member, self),
+                INVALID_VALUE,
+                "a graph cannot lie inside itself"
+            );
+            check_depth(member.depth() + self.depth() + 1)?;
+            let state = member.state.lock();
+            ensure!(
+                !state.is_steered(),
+                NOT_SUPPORTED,
+                "a graph with conditional nodes or handles cannot be moved"
+            );
+            family.extend(
+                state
+                    .nodes
+                    .values()
+                    .flat_map(|entry| entry.content.graphs())
+                    .cloned(),
+            );
+        }
+        ensure!(
+            child.depth() == 0,
+            NOT_SUPPORTED,
+            "the graph belongs to a node already"
+        );
+        let (_, node) = self.add_locked(
+            &mut self.state.lock(),
+            &Content::Child(child.clone()),
+            dependencies,
+        )?;
+        child.state.lock().standing = Standing::Moved;
+        for member in family {
+            member.depth.fetch_add(self.depth() + 1, Ordering::AcqRel);
+        }
+        Ok(node)
+    }
+
+    pub fn add_condition(&self, condition: Arc<Condition>) {
+        self.state.lock().conditions.push(condition);
+    }
+
+    /// Its bodies are new and empty.
+    pub fn add_conditional(
+        self: &Arc<Self>,
+        condition: Arc<Condition>,
+        rule: Rule,
+        count: u32,
+        dependencies: &[Dependency],
+    ) -> Result<(Handle<Node>, Arc<Conditional>)> {
+        let mut bodies: Vec<Arc<Self>> = Vec::new();
+        for _ in 0..count {
+            let body = Self::at_depth(self.depth() + 1)
+                .inspect_err(|_| bodies.iter().for_each(|body| _ = body.handle.remove()))?;
+            body.state.lock().standing = Standing::Body;
+            bodies.push(body);
+        }
+        let handles = bodies.iter().map(|body| body.handle.bits()).collect();
+        let conditional = Arc::new(Conditional {
+            condition,
+            rule,
+            bodies: handles,
+        });
+        let content = Content::Conditional(conditional.clone(), bodies);
+        Ok((
+            self.add_with_own_graphs(&content, dependencies)?,
+            conditional,
+        ))
     }
 
     /// Gives the node's id too.
@@ -317,15 +454,15 @@ impl Entry {
     }
 }
 
-/// Ends the handle of a node's own child graph.
+/// Ends the handles of a node's own graphs.
 fn end_child(content: &Content) {
-    if let Content::Child(child) = content {
+    for child in content.graphs() {
         let _ = child.handle.remove();
     }
 }
 
 impl Node {
-    fn graph(&self) -> Result<Arc<Graph>> {
+    pub fn graph(&self) -> Result<Arc<Graph>> {
         self.graph
             .upgrade()
             .ok_or_else(|| error!(INVALID_VALUE, "the node's graph has been destroyed"))

@@ -23,7 +23,7 @@ pub struct Memory {
     bytes: usize,
     origin: Origin,
     /// Dropped once the memory is gone.
-    companion: Option<Box<dyn Any + Send + Sync>>,
+    companions: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,13 +133,17 @@ impl Memory {
             address: pointer as usize,
             bytes,
             origin,
-            companion: None,
+            companions: Vec::new(),
         })
     }
 
     pub fn with_companion(mut self, companion: impl Any + Send + Sync) -> Self {
-        self.companion = Some(Box::new(companion));
+        self.companions.push(Box::new(companion));
         self
+    }
+
+    pub fn companion<T: Any>(&self) -> Option<&T> {
+        self.companions.iter().find_map(|it| it.downcast_ref())
     }
 
     pub fn address(&self) -> usize {

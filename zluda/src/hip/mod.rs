@@ -11,6 +11,8 @@ mod fault;
 mod image;
 mod injection;
 mod isolation;
+#[cfg(target_os = "linux")]
+mod late_destructors;
 mod memory;
 mod module;
 mod queue;

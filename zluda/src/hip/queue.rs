@@ -99,6 +99,23 @@ impl Queue {
         Ok(Self { handle, gpu })
     }
 
+    /// One whose kernels run only on the multiprocessors whose bits are set. It has no priority.
+    pub fn confined(gpu: Gpu, units: &[u32]) -> Result<Self> {
+        before_waiting();
+        let mut handle = null_mut();
+        gpu.select()?;
+        // SAFETY: the place is valid, and the mask has that many words.
+        unsafe {
+            call!(hipExtStreamCreateWithCUMask(
+                &mut handle,
+                units.len() as u32,
+                units.as_ptr()
+            ))
+        }?;
+        let handle = handle as usize;
+        Ok(Self { handle, gpu })
+    }
+
     pub fn raw(self) -> hipStream_t {
         self.handle as hipStream_t
     }

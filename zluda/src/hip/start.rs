@@ -17,7 +17,11 @@ pub fn start() -> Result<(Rocm, Vec<(Gpu, Properties)>)> {
     ask_for_hardware_queues(present.iter().filter_map(|gpu| gpu.queue_slots).min());
     let started = with_every_gpu(|| {
         hip_sys::start_with(
-            |rocm| isolation::intercept(&rocm.hip_library()),
+            |rocm| {
+                isolation::intercept(&rocm.hip_library());
+                #[cfg(target_os = "linux")]
+                super::late_destructors::intercept(&rocm.hip_library());
+            },
             |name, call| injection::pass(name, call),
         )
     });

@@ -25,3 +25,8 @@ pub fn largest_dynamic_stack() -> usize {
 pub(super) fn needs_equal_mappings() -> bool {
     version() >= Version::new(7, 1)
 }
+
+/// Before 7.1, `hipMemImportFromShareableHandle` takes a descriptor's address, and not its number.
+pub(super) fn takes_descriptor_by_value() -> bool {
+    version() >= Version::new(7, 1)
+}

@@ -7,13 +7,16 @@ use hip_sys::hip::*;
 
 use super::device::Gpu;
 use super::release::{release, retry_releases};
-use super::version::needs_equal_mappings;
+use super::version::{needs_equal_mappings, takes_descriptor_by_value};
 use crate::error::Result;
 use crate::locks::before_waiting;
 use crate::os;
 
 /// NVIDIA's, which programs assume. HIP's own is a divisor of it.
 pub const GRANULARITY: usize = 2 << 20;
+
+const BY_DESCRIPTOR: hipMemAllocationHandleType =
+    hipMemAllocationHandleType::hipMemHandleTypePosixFileDescriptor;
 
 pub struct AddressRange {
     pub base: usize,
@@ -81,13 +84,20 @@ fn location(gpu: Gpu) -> hipMemLocation {
 
 impl Pages {
     /// The size is a multiple of [`GRANULARITY`].
-    pub fn new(gpu: Gpu, bytes: usize) -> Result<Self> {
+    pub fn new(gpu: Gpu, bytes: usize, is_shareable: bool) -> Result<Self> {
         let properties = hipMemAllocationProp {
             type_: hipMemAllocationType::hipMemAllocationTypePinned,
             location: location(gpu),
+            requestedHandleType: if is_shareable {
+                BY_DESCRIPTOR
+            } else {
+                hipMemAllocationHandleType::hipMemHandleTypeNone
+            },
             ..Default::default()
         };
-        let piece_bytes = if needs_equal_mappings() {
+        let piece_bytes = if needs_equal_mappings()
+            && (!is_shareable || bytes / GRANULARITY <= os::MOST_DESCRIPTORS)
+        {
             GRANULARITY
         } else {
             bytes
@@ -105,6 +115,49 @@ impl Pages {
         Ok(Self {
             pieces,
             piece_bytes,
+        })
+    }
+
+    /// A descriptor for each piece.
+    pub fn export(&self) -> Result<Vec<os::Descriptor>> {
+        let export = |piece: &Piece| {
+            let mut number = -1;
+            // SAFETY: the place is valid, and the new descriptor is ours.
+            unsafe {
+                call!(hipMemExportToShareableHandle(
+                    (&raw mut number).cast(),
+                    piece.0 as _,
+                    BY_DESCRIPTOR,
+                    0
+                ))?;
+                Ok(os::Descriptor::from_number(number))
+            }
+        };
+        self.pieces.iter().map(export).collect()
+    }
+
+    /// There is a piece at least.
+    pub fn import(gpu: Gpu, bytes: usize, pieces: &[os::Descriptor]) -> Result<Self> {
+        let import = |piece: &os::Descriptor| {
+            let (mut handle, mut number) = (null_mut(), piece.number());
+            let given = match takes_descriptor_by_value() {
+                true => number as usize as *mut c_void,
+                false => (&raw mut number).cast(),
+            };
+            // SAFETY: the pointers are valid, and HIP hands the descriptor to the kernel, which checks it.
+            unsafe {
+                call!(hipMemImportFromShareableHandle(
+                    &mut handle,
+                    given,
+                    BY_DESCRIPTOR
+                ))
+            }?;
+            Ok(Piece(handle as usize))
+        };
+        gpu.select()?;
+        Ok(Self {
+            piece_bytes: bytes / pieces.len(),
+            pieces: pieces.iter().map(import).collect::<Result<_>>()?,
         })
     }
 

@@ -24,6 +24,11 @@ pub fn destroy(handle: Handle<Context>) -> Result {
         INVALID_CONTEXT,
         "a primary context is released, not destroyed"
     );
+    ensure!(
+        context.green().is_none(),
+        INVALID_CONTEXT,
+        "a green context needs cuGreenCtxDestroy"
+    );
     prepare_end(&context);
     drop(context);
     handle.remove().map(tear_down)

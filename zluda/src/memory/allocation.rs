@@ -45,6 +45,10 @@ pub trait Backing: Any + Send + Sync {
         None
     }
 
+    fn has_shareable_handle(&self) -> bool {
+        false
+    }
+
     fn pool(&self) -> AnyHandle {
         AnyHandle::NULL
     }

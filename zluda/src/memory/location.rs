@@ -112,3 +112,17 @@ impl Grants {
             .unwrap_or(Access::None)
     }
 }
+
+impl From<Location> for CUmemLocation {
+    fn from(location: Location) -> Self {
+        let (type_, id) = match location {
+            Location::Device(ordinal) => (CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE, ordinal),
+            Location::Host => (CUmemLocationType::CU_MEM_LOCATION_TYPE_HOST, 0),
+            Location::Node(node) => (
+                CUmemLocationType::CU_MEM_LOCATION_TYPE_HOST_NUMA,
+                node as i32,
+            ),
+        };
+        Self { type_, id }
+    }
+}

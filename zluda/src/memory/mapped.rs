@@ -11,6 +11,7 @@ use super::allocation::{Allocation, Backing, Origin};
 use super::claim::Claim;
 use super::kind::{Kind, Residence};
 use super::location::{Access, Grants, Location};
+use super::parcel::{Parcel, Subject};
 use super::reclaim::with_room;
 use super::{host_regions, map};
 use crate::base::handle::{Handle, object};
@@ -157,7 +158,7 @@ impl Physical {
             Location::Device(ordinal) => {
                 let gpu = Device::get(ordinal)?.gpu;
                 Pages::Device(with_room(Kind::At(location), || {
-                    hip::Pages::new(gpu, bytes)
+                    hip::Pages::new(gpu, bytes, properties.requestedHandleTypes.0 != 0)
                 })?)
             }
             _ => {
@@ -180,6 +181,63 @@ impl Physical {
                 )
             }
         };
+        Self::with_pages(bytes, location, properties, pages)
+    }
+
+    /// Gives a new descriptor.
+    pub fn export(&self) -> Result<i32> {
+        ensure!(
+            self.properties.requestedHandleTypes.0 != 0,
+            INVALID_VALUE,
+            "the memory was imported, or made with no requestedHandleTypes"
+        );
+        let pieces =
+            match &self.pages {
+                Pages::Device(pages) => pages.export()?,
+                Pages::Host(pages) => vec![pages.descriptor().map_err(|cause| {
+                    error!(OPERATING_SYSTEM, "cannot make a descriptor: {cause}")
+                })?],
+            };
+        Parcel {
+            subject: Subject::Memory,
+            location: self.location,
+            number: self.bytes as u64,
+            pieces,
+        }
+        .pack()
+    }
+
+    pub fn import(descriptor: i32) -> Result<Handle<Self>> {
+        let Parcel {
+            location,
+            number,
+            mut pieces,
+            ..
+        } = Parcel::unpack(descriptor, Subject::Memory)?;
+        let bytes = number as usize;
+        ensure!(
+            !pieces.is_empty(),
+            UNKNOWN,
+            "descriptor {descriptor} holds no memory"
+        );
+        let pages = match location.is_host() {
+            true => Pages::Host(os::SharedPages::of(pieces.remove(0))),
+            false => Pages::Device(hip::Pages::import(location.device()?.gpu, bytes, &pieces)?),
+        };
+        let properties = CUmemAllocationProp {
+            type_: cuda_types::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
+            location: location.into(),
+            ..Default::default()
+        };
+        Self::with_pages(bytes, location, properties, pages)
+    }
+
+    fn with_pages(
+        bytes: usize,
+        location: Location,
+        properties: CUmemAllocationProp,
+        pages: Pages,
+    ) -> Result<Handle<Self>> {
         let holders = Mutex::new(Holders {
             program: 1,
             mappings: 0,
@@ -249,22 +307,37 @@ impl Physical {
         };
         let pages =
             pages.map_err(|cause| error!(OPERATING_SYSTEM, "cannot map host pages: {cause}"))?;
-        if let Location::Node(node) = self.location {
-            hip::bind_to_node(address, self.bytes, node);
-        }
-        let gpu = self.location.device()?.gpu;
-        // SAFETY: the pages are new, and are for the program.
-        let registration = with_room(Kind::PINNED, || unsafe {
-            Memory::registered(gpu, address, self.bytes)
-        })?;
-        if registration.address_on_device()? != address {
-            show_in_place(address, self.bytes)?;
-        }
         Ok(View::Host {
-            _registration: host_regions::noted(registration, address)?,
+            // SAFETY: the pages are new, and are for the program.
+            _registration: unsafe { pin_in_place(self.location, address, self.bytes, ()) }?,
             _pages: pages,
         })
     }
+}
+
+/// Pins pages that other mappings may show too. `keeper` is dropped once they are unpinned.
+///
+/// # Safety
+/// As for [`Memory::registered`].
+pub(super) unsafe fn pin_in_place(
+    location: Location,
+    address: usize,
+    bytes: usize,
+    keeper: impl Any + Send + Sync,
+) -> Result<Memory> {
+    if let Location::Node(node) = location {
+        hip::bind_to_node(address, bytes, node);
+    }
+    let gpu = location.device()?.gpu;
+    // SAFETY: the caller's promise.
+    let memory = with_room(Kind::PINNED, || unsafe {
+        Memory::registered(gpu, address, bytes)
+    })?
+    .with_companion(keeper);
+    if memory.address_on_device()? != address {
+        show_in_place(address, bytes)?;
+    }
+    host_regions::noted(memory, address)
 }
 
 /// Has kernels see host memory at the host's address, by the means that managed memory uses.
@@ -415,6 +488,10 @@ impl Backing for Mapping {
 
     fn reserved_range(&self) -> Option<(usize, usize)> {
         Some(self.range)
+    }
+
+    fn has_shareable_handle(&self) -> bool {
+        self.physical.properties.requestedHandleTypes.0 != 0
     }
 }
 

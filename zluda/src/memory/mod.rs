@@ -6,6 +6,7 @@ mod kind;
 mod location;
 mod map;
 pub mod mapped;
+pub mod parcel;
 pub mod reclaim;
 pub mod registered;
 pub mod shared;

@@ -31,19 +31,39 @@ pub fn in_forked_child(handler: extern "C" fn()) {
     unsafe { libc::pthread_atfork(None, None, Some(handler)) };
 }
 
-/// Runs `handler`, which must always be the same one, when this thread ends. Unlike a thread-local's
-/// destructor it does not run ahead of the process's exit handlers, which may still call us.
-pub fn at_thread_end(handler: extern "C" fn(*mut c_void)) {
-    static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
-    let key = KEY.get_or_init(|| {
-        let mut key = 0;
-        // SAFETY: `key` is a valid place, and the handler stays loaded.
-        (unsafe { libc::pthread_key_create(&mut key, Some(handler)) } == 0).then_some(key)
-    });
-    if let Some(key) = *key {
-        // SAFETY: the key exists. Any value but null has the handler run, and none is read.
-        unsafe { libc::pthread_setspecific(key, std::ptr::dangling()) };
+/// A function for the end of a thread. Unlike a thread-local's destructor it does not run ahead of
+/// the process's exit handlers, which may still call us.
+pub struct ThreadEnd {
+    handler: extern "C" fn(*mut c_void),
+    key: OnceLock<Option<libc::pthread_key_t>>,
+}
+
+impl ThreadEnd {
+    pub const fn new(handler: extern "C" fn(*mut c_void)) -> Self {
+        Self {
+            handler,
+            key: OnceLock::new(),
+        }
     }
+
+    /// Has it run when this thread ends.
+    pub fn request(&self) {
+        let key = self.key.get_or_init(|| {
+            let mut key = 0;
+            // SAFETY: `key` is a valid place, and the handler stays loaded.
+            (unsafe { libc::pthread_key_create(&mut key, Some(self.handler)) } == 0).then_some(key)
+        });
+        if let Some(key) = *key {
+            // SAFETY: the key exists. Any value but null has the handler run, and none is read.
+            unsafe { libc::pthread_setspecific(key, std::ptr::dangling()) };
+        }
+    }
+}
+
+/// `handler` must always be the same one.
+pub fn at_thread_end(handler: extern "C" fn(*mut c_void)) {
+    static END: OnceLock<ThreadEnd> = OnceLock::new();
+    END.get_or_init(|| ThreadEnd::new(handler)).request();
 }
 
 /// Whether every page of a range that does not wrap is mapped in this process. GPU drivers keep

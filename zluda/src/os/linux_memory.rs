@@ -6,6 +6,8 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::Path;
 
+use super::linux_parcel::Descriptor;
+
 pub const HAS_SHARED_PAGES: bool = true;
 pub const TAKES_ADDRESS_HINTS: bool = true;
 
@@ -120,6 +122,14 @@ pub struct SharedPages(File);
 pub struct PageView(usize, usize);
 
 impl SharedPages {
+    pub fn of(descriptor: Descriptor) -> Self {
+        Self(descriptor.0.into())
+    }
+
+    pub fn descriptor(&self) -> io::Result<Descriptor> {
+        Ok(Descriptor(self.0.try_clone()?.into()))
+    }
+
     pub fn new(bytes: usize) -> io::Result<Self> {
         memory_file(c"redshim", bytes).map(Self)
     }

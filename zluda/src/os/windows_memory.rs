@@ -106,6 +106,14 @@ pub struct SharedPages;
 pub struct PageView;
 
 impl SharedPages {
+    pub fn of(_descriptor: super::windows_processes::Descriptor) -> Self {
+        Self
+    }
+
+    pub fn descriptor(&self) -> io::Result<super::windows_processes::Descriptor> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     pub fn new(_bytes: usize) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }

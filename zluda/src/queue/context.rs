@@ -9,11 +9,14 @@ use cuda_types::CUfunc_cache;
 use super::event::Event;
 use super::state::ContextState;
 use super::stream::{Kind, Stream};
-use super::stream_set::StreamSet;
+use super::stream_set::{Green, StreamSet};
 use crate::base::handle::{Handle, object};
 use crate::base::id::Owner;
+use crate::base::id::new_id;
 use crate::base::launch_attributes::{GREATEST_PRIORITY, LEAST_PRIORITY};
+use crate::base::point::Point;
 use crate::device::Device;
+use crate::device::Units;
 use crate::device::limits::DEFAULT_STACK_BYTES;
 use crate::error::Result;
 use crate::hip::{Memory, Pattern, Queue};
@@ -25,19 +28,20 @@ static ALL: Mutex<Vec<Arc<Context>>> = Mutex::new(Vec::new());
 
 type EndCallback = Box<dyn FnOnce() + Send>;
 
+/// A green context is one too. It has streams of its own, and shares all else with a primary one.
 pub struct Context {
     pub handle: Handle<Context>,
     pub state: Arc<ContextState>,
     pub is_primary: bool,
-    pub settings: Mutex<Settings>,
+    pub settings: Arc<Mutex<Settings>>,
     /// What NVIDIA's runtime library keeps here.
-    pub attachment: OnceLock<Box<dyn Any + Send + Sync>>,
-    end_callbacks: Mutex<Vec<EndCallback>>,
+    pub attachment: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
+    end_callbacks: Arc<Mutex<Vec<EndCallback>>>,
     streams: Arc<StreamSet>,
     legacy_stream: Lazy<Handle<Stream>>,
-    heap: Lazy<Memory>,
-    slabs: Lazy<Memory>,
-    print_cursor: Lazy<Memory>,
+    heap: Arc<Lazy<Memory>>,
+    slabs: Arc<Lazy<Memory>>,
+    print_cursor: Arc<Lazy<Memory>>,
 }
 
 pub struct Settings {
@@ -82,7 +86,7 @@ impl Context {
             handle,
             state: Arc::new(ContextState::new(handle.bits(), device)),
             is_primary,
-            settings: Mutex::new(Settings {
+            settings: Arc::new(Mutex::new(Settings {
                 flags,
                 attachments: 0,
                 stack_bytes: DEFAULT_STACK_BYTES,
@@ -91,19 +95,80 @@ impl Context {
                 l2_fetch_bytes: 64,
                 cache: CUfunc_cache::CU_FUNC_CACHE_PREFER_NONE,
                 peers: Vec::new(),
-            }),
-            attachment: OnceLock::new(),
-            end_callbacks: Mutex::default(),
+            })),
+            attachment: Arc::default(),
+            end_callbacks: Arc::default(),
             streams: Arc::default(),
             legacy_stream: Lazy::default(),
-            heap: Lazy::default(),
-            slabs: Lazy::default(),
-            print_cursor: Lazy::default(),
+            heap: Arc::default(),
+            slabs: Arc::default(),
+            print_cursor: Arc::default(),
         });
         ALL.lock().push(context.clone());
         handle.open(None, context);
     }
 
+    /// A green context within this one.
+    pub fn open_green(&self, units: Units) -> Result<Handle<Self>> {
+        let context = Handle::create(Some(self.owner()), |handle| Self {
+            handle,
+            state: self.state.clone(),
+            is_primary: false,
+            settings: self.settings.clone(),
+            attachment: self.attachment.clone(),
+            end_callbacks: self.end_callbacks.clone(),
+            streams: Arc::new(StreamSet::of(Green {
+                id: new_id(),
+                handle: handle.cast(),
+                units,
+                streams: Mutex::default(),
+            })),
+            legacy_stream: Lazy::default(),
+            heap: self.heap.clone(),
+            slabs: self.slabs.clone(),
+            print_cursor: self.print_cursor.clone(),
+        })?;
+        Ok(ALL.lock().push_mut(context).handle)
+    }
+
+    pub fn green(&self) -> Option<&Green> {
+        self.streams.green.as_ref()
+    }
+
+    pub fn close_green(&self) -> Result {
+        self.handle.remove()?;
+        for stream in self
+            .green()
+            .into_iter()
+            .flat_map(|green| std::mem::take(&mut *green.streams.lock()))
+        {
+            _ = stream.cast::<Stream>().remove();
+        }
+        // As for any context, a fault does not stop its end.
+        _ = self.wait_for_work();
+        ALL.lock().retain(|other| other.handle != self.handle);
+        Ok(())
+    }
+
+    /// Unlike `id`, it tells a green context from its primary one.
+    pub fn own_id(&self) -> u64 {
+        self.green().map_or(self.id, |green| green.id)
+    }
+
+    /// Its own streams, and those of its green contexts.
+    fn stream_sets(&self) -> impl Iterator<Item = Arc<StreamSet>> + use<> {
+        let is_within =
+            |other: &&Arc<Self>| self.is_primary && other.id == self.id && !other.is_primary;
+        let within: Vec<_> = (ALL
+            .lock()
+            .iter()
+            .filter(is_within)
+            .map(|it| it.streams.clone()))
+        .collect();
+        std::iter::once(self.streams.clone()).chain(within)
+    }
+
+    /// With its green contexts.
     pub fn unlist(&self) {
         ALL.lock().retain(|other| other.id != self.id);
     }
@@ -144,10 +209,16 @@ impl Context {
     }
 
     pub fn create_stream(&self, kind: Kind, priority: i32) -> Result<Handle<Stream>> {
-        Handle::new(
+        let stream = Handle::new(
             Some(self.owner()),
             Arc::new(self.new_stream(kind, priority)?),
-        )
+        )?;
+        if let Some(green) = self.green() {
+            let mut streams = green.streams.lock();
+            streams.retain(|stream| stream.cast::<Stream>().is_open());
+            streams.push(stream.cast());
+        }
+        Ok(stream)
     }
 
     /// Made on first use.
@@ -170,7 +241,9 @@ impl Context {
 
     /// Whatever faults there have been.
     pub fn wait_for_work(&self) -> Result {
-        self.streams.wait_for_all()
+        self.stream_sets()
+            .map(|set| set.wait_for_all())
+            .fold(Ok(()), Result::and)
     }
 
     pub fn synchronize(&self) -> Result {
@@ -181,7 +254,7 @@ impl Context {
     /// Records `event` after all of its work.
     pub fn record(&self, event: &Event) -> Result {
         let collector = self.new_stream(Kind::NonBlocking, LEAST_PRIORITY)?;
-        let all = self.streams.list();
+        let all: Vec<_> = self.stream_sets().flat_map(|set| set.list()).collect();
         collector.in_order(|_| {
             all.iter()
                 .try_for_each(|other| collector.timeline.follow(other))
@@ -192,12 +265,16 @@ impl Context {
     /// Holds all later work, on streams that exist and on those to come.
     pub fn hold_for(&self, event: &Event) -> Result {
         let past = event.past();
+        let hold_all_for = |point: Point| {
+            self.stream_sets()
+                .try_for_each(|set| set.hold_all_for(point.clone(), past.clone()))
+        };
         if event.foreign_record().is_some() {
             let gate = self.new_stream(Kind::NonBlocking, LEAST_PRIORITY)?;
             gate.in_order(|queue| event.hold_queue(queue))?;
-            return self.streams.hold_all_for(gate.point()?, past);
+            return hold_all_for(gate.point()?);
         }
-        (event.point()?).map_or(Ok(()), |point| self.streams.hold_all_for(point, past))
+        (event.point()?).map_or(Ok(()), hold_all_for)
     }
 
     /// What kernels' `malloc` hands out.

@@ -92,7 +92,7 @@ impl Context {
 
     /// This thread's own stream here, made on first use.
     pub fn per_thread_stream(&self) -> Result<Handle<Stream>> {
-        let is_here = |(context, _): &(u64, _)| *context == self.id;
+        let is_here = |(context, _): &(u64, _)| *context == self.own_id();
         let existing = STATE.with(|state| state.borrow().streams.iter().copied().find(is_here));
         if let Some((_, stream)) = existing {
             return Ok(stream);
@@ -100,7 +100,7 @@ impl Context {
         let stream = self.create_stream(Kind::Blocking, LEAST_PRIORITY)?;
         change(|state| {
             state.streams.retain(|(_, stream)| stream.is_open());
-            state.streams.push((self.id, stream));
+            state.streams.push((self.own_id(), stream));
         });
         Ok(stream)
     }

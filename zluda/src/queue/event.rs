@@ -76,6 +76,10 @@ impl Event {
         })
     }
 
+    pub fn is_plain(&self) -> bool {
+        !self.timed && self.shared.is_none()
+    }
+
     pub fn ticket(&self) -> Result<Ticket> {
         match self.shared.as_deref() {
             Some(shared) => shared.as_ref().map_err(Clone::clone)?.ticket(),

@@ -144,10 +144,7 @@ fn watch(record: Record) -> Result {
     };
     let mut watched = WATCHED.lock();
     if watched.is_empty() {
-        (std::thread::Builder::new()
-            .name("redshim-events".into())
-            .spawn(look))
-        .map_err(|cause| error!(OPERATING_SYSTEM, "cannot start a thread: {cause}"))?;
+        os::spawn("redshim-events", look)?;
     }
     watched.push(record);
     Ok(())

@@ -15,6 +15,7 @@ use crate::os;
 
 const DESTROYED: u8 = 1;
 const KERNEL_REFUSED: u8 = 2;
+const WORK_LOST: u8 = 4;
 
 pub struct ContextState {
     pub id: u64,
@@ -55,6 +56,11 @@ impl ContextState {
         self.ended.fetch_or(KERNEL_REFUSED, Ordering::Release);
     }
 
+    /// For work that failed after its call had returned.
+    pub fn mark_work_lost(&self) {
+        self.ended.fetch_or(WORK_LOST, Ordering::Release);
+    }
+
     /// Fails if the context is gone, or a kernel's fault has left it unusable.
     #[inline(always)]
     pub fn check(&self) -> Result {
@@ -79,6 +85,11 @@ impl ContextState {
             ended & DESTROYED == 0,
             CONTEXT_IS_DESTROYED,
             "the context has been destroyed"
+        );
+        ensure!(
+            ended & WORK_LOST == 0,
+            LAUNCH_FAILED,
+            "a part of a graph could not run"
         );
         ensure!(
             ended == 0,

@@ -9,7 +9,7 @@ use cuda_types::{CUlaunchAttributeID, CUstreamCaptureMode};
 use super::capture::{self, Capture, Frontier, Member, Snapshot};
 use super::history::{Clock, Past};
 use super::state::ContextState;
-use super::stream_set::StreamSet;
+use super::stream_set::{Green, StreamSet};
 use super::timeline::Timeline;
 use crate::base::handle::object;
 use crate::base::launch_attributes::{GREATEST_PRIORITY, LEAST_PRIORITY, LaunchAttributes};
@@ -54,7 +54,11 @@ impl Stream {
         let mut attributes = LaunchAttributes::default();
         attributes.set_number(CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PRIORITY, priority)?;
         siblings.drop_some_finished();
-        let timeline = Arc::new(Timeline::new(context.device, priority)?);
+        let timeline = Arc::new(Timeline::new(
+            context.device,
+            priority,
+            siblings.green.as_ref().map(|green| green.units),
+        )?);
         siblings.add(&timeline);
         Ok(Self {
             id: timeline.id,
@@ -66,6 +70,10 @@ impl Stream {
             has_capture: false.into(),
             capture: Mutex::default(),
         })
+    }
+
+    pub fn green(&self) -> Option<&Green> {
+        self.siblings.green.as_ref()
     }
 
     /// Has `operation` put work on the queue, after whatever CUDA orders before it.

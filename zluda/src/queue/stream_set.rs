@@ -11,7 +11,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::history::Past;
 use super::timeline::Timeline;
+use crate::base::handle::AnyHandle;
 use crate::base::point::Point;
+use crate::device::Units;
 use crate::error::Result;
 use crate::locks::{Mutex, rank};
 
@@ -20,8 +22,18 @@ const PROBES: usize = 8;
 
 type Timelines = HashMap<u64, Arc<Timeline>>;
 
+/// What sets a green context's streams apart from those of its primary context.
+pub struct Green {
+    pub id: u64,
+    pub handle: AnyHandle,
+    pub units: Units,
+    /// The handles of its streams, which end with it.
+    pub(super) streams: Mutex<Vec<AnyHandle>>,
+}
+
 #[derive(Default)]
 pub struct StreamSet {
+    pub green: Option<Green>,
     legacy: OnceLock<Arc<Timeline>>,
     legacy_operations: AtomicU64,
     /// With the retired ones.
@@ -35,6 +47,13 @@ pub struct StreamSet {
 }
 
 impl StreamSet {
+    pub fn of(green: Green) -> Self {
+        Self {
+            green: Some(green),
+            ..Self::default()
+        }
+    }
+
     pub fn add(&self, timeline: &Arc<Timeline>) {
         self.all.lock().insert(timeline.id, timeline.clone());
     }

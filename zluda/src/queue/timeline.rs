@@ -9,6 +9,7 @@ use super::history::{History, Past};
 use crate::base::id::new_id;
 use crate::base::launch_attributes::LEAST_PRIORITY;
 use crate::base::point::Point;
+use crate::device::Units;
 use crate::device::{Device, LentQueue};
 use crate::error::Result;
 use crate::hip::{Marker, Queue};
@@ -33,18 +34,18 @@ pub struct Timeline {
     finished: AtomicU64,
 }
 
-fn lend_queue(device: &'static Device, priority: i32) -> Result<LentQueue> {
-    with_room(Kind::on(device), || device.lend_queue(priority))
+fn lend_queue(device: &'static Device, priority: i32, units: Option<Units>) -> Result<LentQueue> {
+    with_room(Kind::on(device), || device.lend_queue_on(priority, units))
 }
 
 impl Timeline {
-    pub fn new(device: &'static Device, priority: i32) -> Result<Self> {
+    pub fn new(device: &'static Device, priority: i32, units: Option<Units>) -> Result<Self> {
         Ok(Self {
             id: new_id(),
             history: History::default(),
             legacy_seen: AtomicU64::new(0),
             is_unjoined: AtomicBool::new(false),
-            lent: lend_queue(device, priority)?,
+            lent: lend_queue(device, priority, units)?,
             side_queues: Mutex::default(),
             last_marker: Mutex::default(),
             submitted: AtomicU64::new(0),
@@ -73,7 +74,7 @@ impl Timeline {
             queues.push(match found {
                 Some(queue) => queue,
                 None => {
-                    let lent = lend_queue(device, LEAST_PRIORITY)?;
+                    let lent = lend_queue(device, LEAST_PRIORITY, None)?;
                     self.side_queues.lock().push_mut(lent).queue
                 }
             });

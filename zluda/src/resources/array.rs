@@ -57,7 +57,7 @@ impl Array {
         let gpu = context.device.gpu;
         let for_kernels = format
             .normalised
-            .filter(|_| context.device.traits.has_typed_arrays);
+            .filter(|_| context.device.traits.is_nvidias);
         let image = with_room(Kind::on(context.device), || {
             Image::new(gpu, format.stored, size, layered, for_kernels)
         })?;
@@ -149,7 +149,10 @@ fn check_shape(context: &Context, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) -> Resul
     let shapes = CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP;
     known_flags(
         flags,
-        shapes | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_TEXTURE_GATHER,
+        shapes
+            | CUDA_ARRAY3D_SURFACE_LDST
+            | CUDA_ARRAY3D_TEXTURE_GATHER
+            | CUDA_ARRAY3D_VIDEO_ENCODE_DECODE,
     )?;
     let (is_valid, rule) = match (has(CUDA_ARRAY3D_CUBEMAP), has(CUDA_ARRAY3D_LAYERED)) {
         (true, false) => (

@@ -2,7 +2,7 @@
 
 use cuda_types::{
     CUstreamBatchMemOpParams as Given, CUstreamBatchMemOpType as Type,
-    CUstreamWaitValue_flags as WaitFlags, CUstreamWriteValue_flags as WriteFlags,
+    CUstreamWaitValue_flags as WaitFlags,
 };
 use smallvec::SmallVec;
 
@@ -123,11 +123,7 @@ fn decode(given: &Given) -> Result<Option<WordOperation>> {
         Type::CU_STREAM_MEM_OP_WAIT_VALUE_32 | Type::CU_STREAM_MEM_OP_WAIT_VALUE_64 => {
             Some(comparison(fields.flags)?)
         }
-        _ => known_flags(
-            fields.flags,
-            WriteFlags::CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER.0,
-        )
-        .map(|()| None)?,
+        _ => known_flags(fields.flags, 0u32).map(|()| None)?,
     };
     Ok(Some(WordOperation {
         address: fields.address as usize,

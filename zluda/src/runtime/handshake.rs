@@ -18,6 +18,7 @@ const FIXED_ANSWERS: [u128; 2] = [
 ];
 
 struct Facts {
+    driver_version: u32,
     runtime_version: u32,
     process: u32,
     thread: u32,
@@ -38,6 +39,7 @@ pub fn answer(version: u32, time: u64, addresses: [usize; 3], answer: Out<[u8; 1
         (hip.uuid.bytes.map(|byte| byte as u8), place)
     });
     let facts = Facts {
+        driver_version: DRIVER_VERSION as u32,
         runtime_version: version,
         process: std::process::id(),
         thread: os::thread_token(),
@@ -51,9 +53,8 @@ pub fn answer(version: u32, time: u64, addresses: [usize; 3], answer: Out<[u8; 1
 impl Facts {
     fn signature(&self) -> [u8; 16] {
         let mut hash = <Hmac<Md2> as KeyInit>::new(&KEY.to_be_bytes().into());
-        let driver_version = DRIVER_VERSION as u32;
         for word in [
-            driver_version,
+            self.driver_version,
             self.runtime_version,
             self.process,
             self.thread,
@@ -77,6 +78,7 @@ mod tests {
     #[test]
     fn the_signature_matches_a_known_one() {
         let facts = Facts {
+            driver_version: 13000,
             runtime_version: 12082,
             process: 1,
             thread: 2,

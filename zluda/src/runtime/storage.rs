@@ -24,7 +24,7 @@ struct Entry {
 type Storage = Arc<RwLock<Vec<Entry>>>;
 
 fn attach(context: &Context) -> Storage {
-    let (storage, handle) = (Storage::default(), context.handle);
+    let (storage, handle) = (Storage::default(), Context::handle_of(context));
     let ending = storage.clone();
     context.on_end(move || {
         let entries = std::mem::take(&mut *ending.write());

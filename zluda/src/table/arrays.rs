@@ -10,6 +10,9 @@ const SAMPLING: &str = "no BC6H or BC7, and no anisotropic filtering";
 const ISOTROPIC: &str = "filtering stays isotropic";
 const OLD_FORM: &str = "it is a form from before CUDA 4.1";
 
+const PLAIN_ARRAYS: &str =
+    "no array is sparse, deferred or planar, so it gives the error for one that is not";
+
 edge::declare_api! {
     library: Driver;
 
@@ -20,6 +23,11 @@ edge::declare_api! {
     cuArray3DGetDescriptor _v2 @3020 (descriptor: Out<CUDA_ARRAY3D_DESCRIPTOR>, array: Handle<Array>) => array::descriptor_3d;
     cuMipmappedArrayCreate @5000 (mipmap: Out<Handle<Mipmap>>, descriptor: In<CUDA_ARRAY3D_DESCRIPTOR>, levels: u32) => array::create_mipmap | NO_SPARSE;
     cuMipmappedArrayDestroy @5000 (mipmap: Handle<Mipmap>) => array::destroy_mipmap;
+    cuArrayGetMemoryRequirements @11060 (needs: Out<u8>, array: Handle<Array>, device: CUdevice) => array::refuse_special_at | PLAIN_ARRAYS;
+    cuArrayGetPlane @11020 (plane: Out<u8>, array: Handle<Array>, index: i32) => array::refuse_special_at | PLAIN_ARRAYS;
+    cuArrayGetSparseProperties @11010 (properties: Out<u8>, array: Handle<Array>) => array::refuse_special | PLAIN_ARRAYS;
+    cuMipmappedArrayGetMemoryRequirements @11060 (needs: Out<u8>, mipmap: Handle<Mipmap>, device: CUdevice) => array::refuse_special_at | PLAIN_ARRAYS;
+    cuMipmappedArrayGetSparseProperties @11010 (properties: Out<u8>, mipmap: Handle<Mipmap>) => array::refuse_special | PLAIN_ARRAYS;
     cuMipmappedArrayGetLevel @5000 (array: Out<Handle<Array>>, mipmap: Handle<Mipmap>, level: u32) => array::level;
 
     cuDeviceGetTexture1DLinearMaxWidth @11010 (width: Out<usize>, format: CUarray_format, channels: u32, device: CUdevice) => object::longest_linear;

@@ -6,7 +6,7 @@ const LONG_GRID: &str = "fewer than 2^32 threads along x";
 const NO_ATOMICS: &str = "it reports none, since HIP does not say which a link carries";
 const OWN_LOG: &str = "the lines are in redshim's words, without the time and the thread";
 const NO_PROFILER: &str = "there is no profiler to tell";
-const SHARING: &str = "on Linux, between processes of one user that can see each other";
+const ONLY_UNITS: &str = "multiprocessors are the only resource";
 const NO_WRAP: &str = "CU_STREAM_WAIT_VALUE_GEQ does not allow for a counter that wraps";
 
 edge::declare_api! {
@@ -89,6 +89,24 @@ edge::declare_api! {
     cuProfilerStart @4000 () => context::check_current | NO_PROFILER;
     cuProfilerStop @4000 () => context::check_current | NO_PROFILER;
 
+    // Green contexts
+    cuDeviceGetDevResource @12040 (device: CUdevice, resource: Out<green::Resource>, kind: u32) => green::device_resource | ONLY_UNITS;
+    cuCtxGetDevResource @12040 (context: Handle<Context>, resource: Out<green::Resource>, kind: u32) => green::context_resource | ONLY_UNITS;
+    cuGreenCtxGetDevResource @12040 (green: Handle<Context>, resource: Out<green::Resource>, kind: u32) => green::resource | ONLY_UNITS;
+    cuStreamGetDevResource @13010 [_ptsz @13010] (stream: StreamArg, resource: Out<green::Resource>, kind: u32) => green::stream_resource | ONLY_UNITS;
+    cuDevSmResourceSplitByCount @12040 (parts: Out<green::Resource>, count: Out<u32>, whole: In<green::Resource>, rest: Out<green::Resource>, flags: u32, least: u32) => green::split;
+    cuDevResourceGenerateDesc @12040 (description: Out<Handle<green::Description>>, resources: In<green::Resource> [count], #[length] count: u32) => green::describe;
+    cuGreenCtxCreate @12040 (green: Out<Handle<Context>>, description: Handle<green::Description>, device: CUdevice, flags: u32) => green::create | "a graph's branches and cooperative launches use the whole GPU";
+    cuGreenCtxDestroy @12040 (green: Handle<Context>) => green::destroy;
+    cuCtxFromGreenCtx @12040 (context: Out<Handle<Context>>, green: Handle<Context>) => green::as_context;
+    cuGreenCtxGetId @12090 (green: Handle<Context>, id: Out<u64>) => green::id;
+    cuGreenCtxStreamCreate @12050 (stream: Out<Handle<Stream>>, green: Handle<Context>, flags: u32, priority: i32) => green::create_stream | "the priority does not change scheduling";
+    cuGreenCtxRecordEvent @12040 (green: Handle<Context>, event: Handle<Event>) => green::record_event;
+    cuGreenCtxWaitEvent @12040 (green: Handle<Context>, event: Handle<Event>) => green::wait_for_event;
+    cuStreamGetGreenCtx @12040 (stream: StreamArg, green: Out<Handle<Context>>) => stream::green_context;
+    cuDeviceGetExecAffinitySupport @11040 (answer: Out<i32>, kind: u32, device: CUdevice) => green::has_affinity;
+    cuCtxGetExecAffinity @11040 (affinity: Out<CUexecAffinityParam>, kind: CUexecAffinityType) => green::affinity;
+
     // Memory
     cuMemAlloc _v2 @3020 (address: Out<usize>, bytes: usize) => memory::allocate;
     cuMemAllocPitch _v2 @3020 (address: Out<usize>, pitch: Out<usize>, width: usize, height: usize, element_bytes: u32) => memory::allocate_pitched;
@@ -143,6 +161,8 @@ edge::declare_api! {
     cuMemcpy3DPeerAsync @4000 [_ptsz @7000] (copy: In<CUDA_MEMCPY3D_PEER>, stream: StreamArg) => copy::described | FORMAT_80;
     cuMemcpyBatchAsync @12080 [_ptsz @12080] (dsts: In<usize> [count], srcs: In<usize> [count], sizes: In<usize> [count], #[length] count: usize, attributes: In<CUmemcpyAttributes> [attribute_count], starts: In<usize> [attribute_count], #[length] attribute_count: usize, failed: Out<usize>, stream: StreamArg) => batch::lines_with_index;
     cuMemcpyBatchAsync _v2 @13000 [_ptsz @13000] (dsts: In<usize> [count], srcs: In<usize> [count], sizes: In<usize> [count], #[length] count: usize, attributes: In<CUmemcpyAttributes> [attribute_count], starts: In<usize> [attribute_count], #[length] attribute_count: usize, stream: StreamArg) => batch::lines;
+    cuMemcpyWithAttributesAsync @13020 [_ptsz @13020] (dst: usize, src: usize, bytes: usize, attributes: In<CUmemcpyAttributes>, stream: StreamArg) => batch::line_with;
+    cuMemcpy3DWithAttributesAsync @13020 [_ptsz @13020] (copy: In<CUDA_MEMCPY3D_BATCH_OP>, flags: u64, stream: StreamArg) => batch::box_with | FORMAT_80;
     cuMemcpy3DBatchAsync @12080 [_ptsz @12080] (#[length] count: usize, copies: In<CUDA_MEMCPY3D_BATCH_OP> [count], failed: Out<usize>, flags: u64, stream: StreamArg) => batch::boxes_with_index | FORMAT_80;
     cuMemcpy3DBatchAsync _v2 @13000 [_ptsz @13000] (#[length] count: usize, copies: In<CUDA_MEMCPY3D_BATCH_OP> [count], flags: u64, stream: StreamArg) => batch::boxes | FORMAT_80;
 
@@ -171,9 +191,10 @@ edge::declare_api! {
     cuStreamGetPriority @5050 [_ptsz @7000] (stream: StreamArg, priority: Out<i32>) => stream::priority;
     cuStreamGetId @12000 [_ptsz @12000] (stream: StreamArg, id: Out<u64>) => stream::id;
     cuStreamGetCtx @9020 [_ptsz @9020] (stream: StreamArg, context: Out<Handle<Context>>) => stream::context;
-    cuStreamGetCtx _v2 @12050 [_ptsz @12050] (stream: StreamArg, context: Out<Handle<Context>>, green_context: Out<usize>) => stream::contexts;
+    cuStreamGetCtx _v2 @12050 [_ptsz @12050] (stream: StreamArg, context: Out<Handle<Context>>, green: Out<Handle<Context>>) => stream::contexts;
     cuStreamGetDevice @12080 [_ptsz @12080] (stream: StreamArg, device: Out<CUdevice>) => stream::device;
     cuStreamWaitEvent @3020 [_ptsz @7000] (stream: StreamArg, event: Handle<Event>, flags: u32) => stream::wait_for_event;
+    cuLaunchHostFunc _v2 @13010 [_ptsz @13010] (stream: StreamArg, function: CUhostFn, data: *mut c_void, mode: u32) => stream::launch_host_function_with;
     cuLaunchHostFunc @10000 [_ptsz @10000] (stream: StreamArg, function: CUhostFn, data: *mut c_void) => stream::launch_host_function;
     cuStreamAddCallback @5000 [_ptsz @7000] (stream: StreamArg, callback: CUstreamCallback, data: *mut c_void, flags: u32) => stream::add_callback;
     cuStreamWriteValue32 _v2 @11070 [_ptsz @11070] (stream: StreamArg, address: usize, value: u32, flags: u32) => stream_value::write;
@@ -204,6 +225,7 @@ edge::declare_api! {
     cuFuncGetName @12030 (name: Out<*const c_char>, function: Handle<Function>) => function::name;
     cuFuncGetModule @11000 (module: Out<Handle<Module>>, function: Handle<Function>) => function::module;
     cuFuncGetParamInfo @12040 (function: Handle<Function>, index: usize, offset: Out<usize>, bytes: Out<usize>) => function::parameter;
+    cuFuncGetParamCount @13020 (function: Handle<Function>, count: Out<usize>) => function::parameter_count;
     cuFuncIsLoaded @12040 (state: Out<CUfunctionLoadingState>, function: Handle<Function>) => function::is_loaded;
     cuFuncLoad @12040 (function: Handle<Function>) => function::load;
     cuOccupancyMaxActiveBlocksPerMultiprocessor @6050 (blocks: Out<i32>, function: Handle<Function>, threads: i32, shared_bytes: usize) => function::active_blocks;
@@ -212,8 +234,9 @@ edge::declare_api! {
     cuOccupancyMaxPotentialBlockSizeWithFlags @7000 (grid: Out<i32>, threads: Out<i32>, function: Handle<Function>, shared_bytes_of: function::SharedBytesOf, shared_bytes: usize, most_threads: i32, flags: u32) => function::best_block_size_with;
     cuOccupancyAvailableDynamicSMemPerBlock @10020 (bytes: Out<usize>, function: Handle<Function>, blocks: i32, threads: i32) => function::available_shared_bytes;
     cuLaunchKernel @4000 [_ptsz @7000] (function: Handle<Function>, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32, shared_bytes: u32, stream: StreamArg, arguments: In<In<u8>>, extra: In<usize>) => launch::kernel | LONG_GRID;
-    cuLaunchKernelEx @11060 [_ptsz @11060] (config: In<CUlaunchConfig>, function: Handle<Function>, arguments: In<In<u8>>, extra: In<usize>; default) => launch::configured_kernel | "no clusters or launch events, and fewer than 2^32 threads along x";
+    cuLaunchKernelEx @11060 [_ptsz @11060] (config: In<CUlaunchConfig>, function: Handle<Function>, arguments: In<In<u8>>, extra: In<usize>; default) => launch::configured_kernel | "no clusters, a launch's events wait for its end, and fewer than 2^32 threads along x";
     cuLaunchCooperativeKernel @9000 [_ptsz @9000] (function: Handle<Function>, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32, shared_bytes: u32, stream: StreamArg, arguments: In<In<u8>>) => launch::cooperative_kernel;
+    cuLaunchCooperativeKernelMultiDevice @9000 (launches: In<CUDA_LAUNCH_PARAMS> [count], #[length] count: u32, flags: u32) => launch::on_several_devices | "on one device only";
     cuFuncSetBlockShape @2000 (function: Handle<Function>, x: u32, y: u32, z: u32) => preset_launch::set_block;
     cuFuncSetSharedSize @2000 (function: Handle<Function>, bytes: u32) => preset_launch::set_shared_bytes;
     cuParamSetSize @2000 (function: Handle<Function>, bytes: u32) => preset_launch::set_parameter_bytes;

@@ -2,7 +2,7 @@
 
 use super::names::*;
 use crate::api::graph::parameters::{AwaitedEvent, RecordedEvent};
-use crate::api::graph::{executable, memory, node, structure, user_object};
+use crate::api::graph::{any_node, conditional, executable, memory, node, structure, user_object};
 use crate::base::handle::AnyHandle;
 use crate::graph::user_object::UserObject;
 use crate::graph::{Executable, Graph, Node};
@@ -11,7 +11,7 @@ type Nodes<'call> = In<'call, Handle<Node>>;
 
 const HELD_MEMORY: &str = "a graph holds its memory for as long as it or its executable exists";
 const HOST_LAUNCH: &str = "no launches from kernels";
-const NODE_TYPES: &str = "no conditional or semaphore nodes, and a child graph cannot be moved";
+const NODE_TYPES: &str = "no nodes for semaphores or batches of copies";
 
 edge::declare_api! {
     library: Driver;
@@ -19,6 +19,7 @@ edge::declare_api! {
     // Structure
     cuGraphCreate @10000 (graph: Out<Handle<Graph>>, flags: u32) => structure::create;
     cuGraphDestroy @10000 (graph: Handle<Graph>) => structure::destroy;
+    cuGraphGetId @13010 (graph: Handle<Graph>, id: Out<u32>) => structure::id;
     cuGraphClone @10000 (clone: Out<Handle<Graph>>, graph: Handle<Graph>) => structure::duplicate;
     cuGraphNodeFindInClone @10000 (node: Out<Handle<Node>>, original: Handle<Node>, clone: Handle<Graph>) => structure::find_in_clone;
     cuGraphGetNodes @10000 (graph: Handle<Graph>, nodes: Out<Handle<Node>> [count], count: Out<usize>) => structure::nodes;
@@ -39,9 +40,16 @@ edge::declare_api! {
     cuGraphAddEmptyNode @10000 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], #[length] count: usize) => node::add_empty;
     cuGraphDestroyNode @10000 (node: Handle<Node>) => node::destroy;
     cuGraphNodeGetType @10000 (node: Handle<Node>, kind: Out<CUgraphNodeType>) => node::kind;
-    cuGraphAddNode @12020 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], #[length] count: usize, parameters: Out<CUgraphNodeParams>) => node::add_any | NODE_TYPES;
-    cuGraphAddNode _v2 @12030 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], data: In<CUgraphEdgeData> [count], #[length] count: usize, parameters: Out<CUgraphNodeParams>) => node::add_any_with_data | NODE_TYPES;
+    cuGraphAddNode @12020 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], #[length] count: usize, parameters: Out<CUgraphNodeParams>) => any_node::add | NODE_TYPES;
+    cuGraphAddNode _v2 @12030 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], data: In<CUgraphEdgeData> [count], #[length] count: usize, parameters: Out<CUgraphNodeParams>) => any_node::add_with_data | NODE_TYPES;
+    cuGraphAddNode _v3 @13040 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], data: In<CUgraphEdgeData> [count], #[length] count: usize, parameters: Out<CUgraphNodeParams>) => any_node::add_with_data | NODE_TYPES;
     cuGraphNodeSetParams @12020 (node: Handle<Node>, parameters: In<CUgraphNodeParams>) => node::set;
+    cuGraphNodeSetParams _v2 @13040 (node: Handle<Node>, parameters: In<CUgraphNodeParams>) => node::set;
+    cuGraphNodeGetParams @13020 (node: Handle<Node>, parameters: Out<CUgraphNodeParams>) => node::get;
+    cuGraphNodeGetContainingGraph @13010 (node: Handle<Node>, graph: Out<Handle<Graph>>) => node::graph;
+    cuGraphNodeGetLocalId @13010 (node: Handle<Node>, id: Out<u32>) => node::local_id;
+    cuGraphNodeGetToolsId @13010 (node: Handle<Node>, id: Out<u64>) => node::tools_id;
+    cuGraphConditionalHandleCreate @12030 (handle: Out<usize>, graph: Handle<Graph>, context: Handle<Context>, default: u32, flags: u32) => conditional::create_handle | "a thread of the host reads each condition, so a round of a loop costs a wait for the GPU";
     cuGraphExecNodeSetParams @12020 (executable: Handle<Executable>, node: Handle<Node>, parameters: In<CUgraphNodeParams>) => node::set_in_executable;
     cuGraphAddKernelNode @10000 (node: Out<Handle<Node>>, graph: Handle<Graph>, after: Nodes [count], #[length] count: usize, parameters: In<CUDA_KERNEL_NODE_PARAMS_v1>) => node::add;
     cuGraphKernelNodeGetParams @10000 (node: Handle<Node>, parameters: Out<CUDA_KERNEL_NODE_PARAMS_v1>) => node::get;
@@ -97,6 +105,7 @@ edge::declare_api! {
     cuGraphInstantiateWithFlags @11040 (executable: Out<Handle<Executable>>, graph: Handle<Graph>, flags: u64) => executable::instantiate | HOST_LAUNCH;
     cuGraphInstantiateWithParams @12000 [_ptsz @12000] (executable: Out<Handle<Executable>>, graph: Handle<Graph>, parameters: Out<CUDA_GRAPH_INSTANTIATE_PARAMS>; default) => executable::instantiate_with | HOST_LAUNCH;
     cuGraphExecDestroy @10000 (executable: Handle<Executable>) => executable::destroy;
+    cuGraphExecGetId @13010 (executable: Handle<Executable>, id: Out<u32>) => executable::id;
     cuGraphExecGetFlags @12000 (executable: Handle<Executable>, flags: Out<u64>) => executable::flags;
     cuGraphUpload @11010 [_ptsz @11010] (executable: Handle<Executable>, stream: StreamArg) => executable::upload;
     cuGraphLaunch @10000 [_ptsz @10000] (executable: Handle<Executable>, stream: StreamArg) => executable::launch;

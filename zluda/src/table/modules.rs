@@ -33,6 +33,7 @@ edge::declare_api! {
     cuKernelGetLibrary @12050 (library: Out<Handle<Library>>, kernel: Handle<Kernel>) => library::kernel_library;
     cuKernelGetName @12030 (name: Out<*const c_char>, kernel: Handle<Kernel>) => library::kernel_name;
     cuKernelGetParamInfo @12040 (kernel: Handle<Kernel>, index: usize, offset: Out<usize>, bytes: Out<usize>) => library::kernel_parameter;
+    cuKernelGetParamCount @13020 (kernel: Handle<Kernel>, count: Out<usize>) => library::kernel_parameter_count;
     cuKernelGetAttribute @12000 (value: Out<i32>, attribute: CUfunction_attribute, kernel: Handle<Kernel>, device: CUdevice) => library::kernel_attribute;
     cuKernelSetAttribute @12000 (attribute: CUfunction_attribute, value: i32, kernel: Handle<Kernel>, device: CUdevice) => library::set_kernel_attribute;
     cuKernelSetCacheConfig @12000 (kernel: Handle<Kernel>, preference: CUfunc_cache, device: CUdevice) => library::set_kernel_cache_preference;

@@ -17,3 +17,4 @@ pub use crate::queue::stream::Stream;
 pub use crate::resources::array::Array;
 
 pub const FORMAT_80: &str = "format 80 needs REDSHIM_PACKED_FORMATS=gpu";
+pub const SHARING: &str = "on Linux, between processes of one user that can see each other";

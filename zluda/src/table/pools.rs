@@ -4,14 +4,14 @@ use super::names::*;
 use crate::memory::mapped::{self, Physical};
 use crate::resources::pool::Pool;
 
+const DESCRIPTORS: &str = "only file descriptors on Linux, which only redshim can import";
 const KEPT_PAGES: &str = "the discarded pages stay allocated";
-const NOT_SHARED: &str = "no handles for other processes";
 
 edge::declare_api! {
     library: Driver;
 
     // Pools
-    cuMemPoolCreate @11020 (pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) => pool::create | NOT_SHARED;
+    cuMemPoolCreate @11020 (pool: Out<Handle<Pool>>, properties: In<CUmemPoolProps>) => pool::create;
     cuMemPoolDestroy @11020 (pool: Handle<Pool>) => pool::destroy;
     cuMemPoolGetAttribute @11020 (pool: Handle<Pool>, attribute: CUmemPool_attribute, value: Out<c_void>) => pool::attribute;
     cuMemPoolSetAttribute @11020 (pool: Handle<Pool>, attribute: CUmemPool_attribute, value: In<c_void>) => pool::set_attribute;
@@ -32,7 +32,7 @@ edge::declare_api! {
     cuMemGetAllocationGranularity @10020 (bytes: Out<usize>, properties: In<CUmemAllocationProp>, option: CUmemAllocationGranularity_flags) => virtual_memory::granularity;
     cuMemAddressReserve @10020 (address: Out<usize>, bytes: usize, alignment: usize, hint: usize, flags: u64) => virtual_memory::reserve;
     cuMemAddressFree @10020 (address: usize, bytes: usize) => mapped::free_range;
-    cuMemCreate @10020 (handle: Out<Handle<Physical>>, bytes: usize, properties: In<CUmemAllocationProp>, flags: u64) => virtual_memory::create | NOT_SHARED;
+    cuMemCreate @10020 (handle: Out<Handle<Physical>>, bytes: usize, properties: In<CUmemAllocationProp>, flags: u64) => virtual_memory::create;
     cuMemRelease @10020 (handle: Handle<Physical>) => virtual_memory::release;
     cuMemGetAllocationPropertiesFromHandle @10020 (properties: Out<CUmemAllocationProp>, handle: Handle<Physical>) => virtual_memory::properties;
     cuMemRetainAllocationHandle @11000 (handle: Out<Handle<Physical>>, address: usize) => virtual_memory::retain_handle;
@@ -40,6 +40,14 @@ edge::declare_api! {
     cuMemUnmap @10020 (address: usize, bytes: usize) => mapped::unmap;
     cuMemSetAccess @10020 (address: usize, bytes: usize, list: In<CUmemAccessDesc> [count], #[length] count: usize) => virtual_memory::set_access | "a kernel on one GPU is not stopped from what another may do";
     cuMemGetAccess @10020 (flags: Out<u64>, location: In<CUmemLocation>, address: usize) => virtual_memory::access;
+
+    // Sharing between processes
+    cuMemExportToShareableHandle @10020 (descriptor: Out<i32>, handle: Handle<Physical>, kind: CUmemAllocationHandleType, flags: u64) => processes::export_physical | DESCRIPTORS;
+    cuMemImportFromShareableHandle @10020 (handle: Out<Handle<Physical>>, descriptor: usize, kind: CUmemAllocationHandleType) => processes::import_physical | DESCRIPTORS;
+    cuMemPoolExportToShareableHandle @11020 (descriptor: Out<i32>, pool: Handle<Pool>, kind: CUmemAllocationHandleType, flags: u64) => processes::export_pool | DESCRIPTORS;
+    cuMemPoolImportFromShareableHandle @11020 (pool: Out<Handle<Pool>>, descriptor: usize, kind: CUmemAllocationHandleType, flags: u64) => processes::import_pool | DESCRIPTORS;
+    cuMemPoolExportPointer @11020 (data: Out<Ticket>, address: usize) => processes::export_pointer | SHARING;
+    cuMemPoolImportPointer @11020 (address: Out<usize>, pool: Handle<Pool>, data: In<Ticket>) => processes::import_pointer | SHARING;
 
     // Managed memory
     cuMemAdvise @8000 (address: usize, bytes: usize, advice: CUmem_advise, device: CUdevice) => managed::advise_device;

@@ -8,9 +8,7 @@ const ABI_32: &str = "this is the form from before CUDA 3.2, with 32-bit address
 const WITHDRAWN: &str = "NVIDIA's driver has withdrawn it too";
 const GRAPHICS: &str = "redshim does not share resources with graphics or other APIs";
 const HARDWARE: &str = "it needs hardware that only NVIDIA's GPUs have";
-const PARTITIONS: &str = "redshim cannot divide a GPU between contexts";
 const TOOLS: &str = "it serves NVIDIA's debugger, profiler or checkpoint tools";
-const PROCESSES: &str = "redshim shares memory between processes only by cuIpcGetMemHandle";
 const REFERENCES: &str = "CUDA 12 removed texture and surface references from its language";
 
 edge::declare_api! {
@@ -116,20 +114,18 @@ edge::declare_api! {
     cuImportExternalMemory @10000 | GRAPHICS;
     cuImportExternalSemaphore @10000 | GRAPHICS;
     cuSignalExternalSemaphoresAsync @10000 [_ptsz @10000] | GRAPHICS;
+    cuStreamBeginCaptureToCig @13010 [_ptsz @13010] | GRAPHICS;
+    cuStreamEndCaptureToCig @13010 [_ptsz @13010] | GRAPHICS;
+    cuMemGetHandleForAddressRange @11070 | GRAPHICS;
     cuVDPAUCtxCreate @3010 | GRAPHICS;
     cuVDPAUCtxCreate _v2 @3020 | GRAPHICS;
     cuVDPAUGetDevice @3010 | GRAPHICS;
     cuWaitExternalSemaphoresAsync @10000 [_ptsz @10000] | GRAPHICS;
 
-    cuArrayGetMemoryRequirements @11060 | HARDWARE;
-    cuArrayGetPlane @11020 | HARDWARE;
-    cuArrayGetSparseProperties @11010 | HARDWARE;
     cuFlushGPUDirectRDMAWrites @11030 | HARDWARE;
     cuLibraryGetUnifiedFunction @12000 | HARDWARE;
     cuMemBatchDecompressAsync @12060 [_ptsz @12060] | HARDWARE;
     cuMemMapArrayAsync @11010 [_ptsz @11010] | HARDWARE;
-    cuMipmappedArrayGetMemoryRequirements @11060 | HARDWARE;
-    cuMipmappedArrayGetSparseProperties @11010 | HARDWARE;
     cuMulticastAddDevice @12010 | HARDWARE;
     cuMulticastBindAddr @12010 | HARDWARE;
     cuMulticastBindMem @12010 | HARDWARE;
@@ -142,22 +138,25 @@ edge::declare_api! {
     cuTensorMapEncodeIm2colWide @12080 | HARDWARE;
     cuTensorMapEncodeTiled @12000 | HARDWARE;
     cuTensorMapReplaceAddress @12000 | HARDWARE;
-
-    cuCtxFromGreenCtx @12040 | PARTITIONS;
-    cuCtxGetDevResource @12040 | PARTITIONS;
-    cuCtxGetExecAffinity @11040 | PARTITIONS;
-    cuDevResourceGenerateDesc @12040 | PARTITIONS;
-    cuDevSmResourceSplitByCount @12040 | PARTITIONS;
-    cuDeviceGetDevResource @12040 | PARTITIONS;
-    cuDeviceGetExecAffinitySupport @11040 | PARTITIONS;
-    cuGreenCtxCreate @12040 | PARTITIONS;
-    cuGreenCtxDestroy @12040 | PARTITIONS;
-    cuGreenCtxGetDevResource @12040 | PARTITIONS;
-    cuGreenCtxGetId @12090 | PARTITIONS;
-    cuGreenCtxRecordEvent @12040 | PARTITIONS;
-    cuGreenCtxStreamCreate @12050 | PARTITIONS;
-    cuGreenCtxWaitEvent @12040 | PARTITIONS;
-    cuStreamGetGreenCtx @12040 | PARTITIONS;
+    cuDeviceGetCliqueCount @13040 | HARDWARE;
+    cuDeviceGetCliqueInfo @13040 | HARDWARE;
+    cuDeviceGetFabricClusterUuid @13040 | HARDWARE;
+    cuFabricCpyBatchAsync @13050 [_ptsz @13050] | HARDWARE;
+    cuLogicalEndpointAddDevice @13030 | HARDWARE;
+    cuLogicalEndpointBindAddr @13030 | HARDWARE;
+    cuLogicalEndpointBindMem @13030 | HARDWARE;
+    cuLogicalEndpointCreate @13030 | HARDWARE;
+    cuLogicalEndpointDestroy @13030 | HARDWARE;
+    cuLogicalEndpointExport @13030 | HARDWARE;
+    cuLogicalEndpointGetLimits @13030 | HARDWARE;
+    cuLogicalEndpointIdRelease @13030 | HARDWARE;
+    cuLogicalEndpointIdReserve @13030 | HARDWARE;
+    cuLogicalEndpointImport @13030 | HARDWARE;
+    cuLogicalEndpointQuery @13030 | HARDWARE;
+    cuLogicalEndpointUnbind @13030 | HARDWARE;
+    cuMulticastBindAddr _v2 @13010 | HARDWARE;
+    cuMulticastBindMem _v2 @13010 | HARDWARE;
+    cuTensorMapSetAllocationClass @13050 | HARDWARE;
 
     cuCheckpointProcessCheckpoint @12080 | TOOLS;
     cuCheckpointProcessGetRestoreThreadId @12080 | TOOLS;
@@ -169,6 +168,11 @@ edge::declare_api! {
     cuCoredumpGetAttributeGlobal @12010 | TOOLS;
     cuCoredumpSetAttribute @12010 | TOOLS;
     cuCoredumpSetAttributeGlobal @12010 | TOOLS;
+    cuCheckpointOperationComplete @13040 | TOOLS;
+    cuCoredumpRegisterStartCallback @13020 | TOOLS;
+    cuCoredumpRegisterCompleteCallback @13020 | TOOLS;
+    cuCoredumpDeregisterStartCallback @13020 | TOOLS;
+    cuCoredumpDeregisterCompleteCallback @13020 | TOOLS;
     cudbgApiAttach @NEVER | TOOLS;
     cudbgApiDetach @NEVER | TOOLS;
     cudbgApiInit @NEVER | TOOLS;
@@ -178,16 +182,8 @@ edge::declare_api! {
     cudbgReportDriverApiError @NEVER | TOOLS;
     cudbgReportDriverInternalError @NEVER | TOOLS;
 
-    cuMemExportToShareableHandle @10020 | PROCESSES;
-    cuMemGetHandleForAddressRange @11070 | PROCESSES;
-    cuMemImportFromShareableHandle @10020 | PROCESSES;
-    cuMemPoolExportPointer @11020 | PROCESSES;
-    cuMemPoolExportToShareableHandle @11020 | PROCESSES;
-    cuMemPoolImportFromShareableHandle @11020 | PROCESSES;
-    cuMemPoolImportPointer @11020 | PROCESSES;
-
     cuParamSetTexRef @2000 | REFERENCES;
-
-    cuGraphConditionalHandleCreate @12030 | "kernels cannot steer a graph";
-    cuLaunchCooperativeKernelMultiDevice @9000 | "CUDA 13 removed grids over several GPUs from its language";
+    cuDevSmResourceSplit @13010 | "only cuDevSmResourceSplitByCount divides a GPU";
+    cuMemGetLocationInfo @13040 | "HIP does not say where managed pages are";
+    cuStreamBeginRecaptureToGraph @13030 [_ptsz @13030] | "a graph is captured once; cuGraphExecUpdate does the same job";
 }

@@ -118,6 +118,10 @@ impl Source for Simulated {
             Quantity::PciIds => self.machine.models[self.index].chip_id << 16 | AMD_VENDOR_ID,
             Quantity::PciClass => PCI_CLASS,
             Quantity::Fans => 0,
+            Quantity::LinkGeneration
+            | Quantity::TopLinkGeneration
+            | Quantity::OwnLinkGeneration => 4,
+            Quantity::LinkLanes | Quantity::TopLinkLanes => 16,
             _ => return Err("the simulator models neither time nor a board".into()),
         }))
     }

@@ -79,3 +79,20 @@ extern "C" fn hsa_amd_queue_set_priority(queue: Address, _priority: u32) -> Stat
 extern "C" fn hsa_amd_profiling_set_profiler_enabled(queue: Address, _enable: c_int) -> Status {
     call(|runtime| runtime.queues.require_known(queue))
 }
+
+/// The mask is checked as on RDNA, where the two units of a pair go together. Here every queue has
+/// the same threads whatever its mask.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_queue_cu_set_mask(
+    queue: Address,
+    bits: u32,
+    mask: super::Array<u32>,
+) -> Status {
+    call(|runtime| {
+        let is_paired = |word: &u32| (word ^ word >> 1) & 0x5555_5555 == 0;
+        let is_valid =
+            bits.is_multiple_of(32) && mask.get(bits as usize / 32)?.iter().all(is_paired);
+        crate::status::require(is_valid, crate::status::INVALID_ARGUMENT)?;
+        runtime.queues.require_known(queue)
+    })
+}

@@ -27,9 +27,6 @@ missing!(
     hsa_amd_interop_map_buffer,
     hsa_amd_interop_unmap_buffer,
     hsa_amd_portable_export_dmabuf,
-    hsa_amd_queue_cu_set_mask,
-    hsa_amd_vmem_export_shareable_handle,
-    hsa_amd_vmem_import_shareable_handle,
     hsa_ext_image_export,
     hsa_ext_image_import,
 );

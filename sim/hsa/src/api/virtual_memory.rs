@@ -3,9 +3,12 @@
 use super::{Address, Array, Out, Status, call};
 use crate::abi::*;
 use crate::memory::span;
-use crate::status::INVALID_ARGUMENT;
+use crate::status::{INVALID_ARGUMENT, require};
 use crate::topology::{Agent, Pool};
 use sim_rdna::Access;
+use std::fs::File;
+use std::mem::ManuallyDrop;
+use std::os::fd::{FromRawFd, IntoRawFd, RawFd};
 
 /// With this flag a reservation is ordinary memory of the host. HIP 7 makes managed memory so.
 const NO_REGISTER: u64 = 1;
@@ -127,5 +130,31 @@ extern "C" fn hsa_amd_vmem_get_access(
                 Some(Access::Write) => HSA_ACCESS_PERMISSION_RW,
             },
         )
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_export_shareable_handle(
+    descriptor: Out<RawFd>,
+    handle: u64,
+    _flags: u64,
+) -> Status {
+    call(|runtime| {
+        descriptor.set_with(|| {
+            runtime
+                .memory
+                .export_physical(handle)
+                .map(File::into_raw_fd)
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hsa_amd_vmem_import_shareable_handle(descriptor: RawFd, handle: Out<u64>) -> Status {
+    call(|runtime| {
+        require(descriptor >= 0, INVALID_ARGUMENT)?;
+        // SAFETY: the caller keeps the descriptor open, and we do not close it.
+        let file = ManuallyDrop::new(unsafe { File::from_raw_fd(descriptor) });
+        handle.set_with(|| runtime.memory.import_physical(&file))
     })
 }

@@ -8,8 +8,9 @@ use crate::threads::lock;
 use crate::topology::{Agent, Pool};
 use sim_rdna::Access;
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 const UNKNOWN: hsa_status_t = HSA_STATUS_ERROR_INVALID_ALLOCATION;
 
@@ -20,9 +21,11 @@ struct Reservation {
 
 /// Lives until its handle is released and its last mapping is gone.
 struct Physical {
-    pages: Mapping,
+    pages: Mutex<Mapping>,
     pool: Pool,
-    charge: Charge,
+    size: u64,
+    /// Only in the process that made it.
+    _charge: Option<Charge>,
 }
 
 struct Mapped {
@@ -38,7 +41,7 @@ pub(super) struct Reserved {
     reservations: BTreeMap<u64, Reservation>,
     /// A handle is here once for its creation and once for each retention.
     handles: HashMap<u64, Vec<Arc<Physical>>>,
-    last_handle: u64,
+
     mappings: BTreeMap<u64, Mapped>,
 }
 
@@ -138,17 +141,45 @@ impl Memory {
         let charge = self
             .charge(pool, size)
             .map_err(|status| if size > 0 { OUT_OF_RESOURCES } else { status })?;
+        Ok(self.add_physical(Mapping::shareable(size)?, pool, size, Some(charge)))
+    }
+
+    fn add_physical(&self, pages: Mapping, pool: Pool, size: u64, _charge: Option<Charge>) -> u64 {
+        // As in AMD's runtime, a handle is an address that nothing else has. HIP relies on that.
+        let handle = pages.address();
         let physical = Arc::new(Physical {
-            pages: Mapping::shareable(size)?,
+            pages: pages.into(),
             pool,
-            charge,
+            size,
+            _charge,
         });
-        let reserved = &mut *lock(&self.reserved);
-        reserved.last_handle += 1;
-        reserved
-            .handles
-            .insert(reserved.last_handle, vec![physical]);
-        Ok(reserved.last_handle)
+        lock(&self.reserved).handles.insert(handle, vec![physical]);
+        handle
+    }
+
+    /// A file stands in for a dma-buf. It is longer than the pages by the number of their GPU.
+    pub fn export_physical(&self, handle: u64) -> Result<File> {
+        let physical = Arc::clone(&lock(&self.reserved).handles.get(&handle).ok_or(UNKNOWN)?[0]);
+        let Agent::Gpu(gpu) = physical.pool.owner else {
+            return Err(INVALID_ARGUMENT);
+        };
+        let (mut pages, _pauses) = (lock(&physical.pages), self.pause_all());
+        let file = pages.move_to_file(physical.size)?;
+        (file
+            .set_len(physical.size + gpu as u64)
+            .and_then(|()| file.try_clone()))
+        .map_err(|_| OUT_OF_RESOURCES)
+    }
+
+    pub fn import_physical(&self, file: &File) -> Result<u64> {
+        let length = file.metadata().map_err(|_| INVALID_ARGUMENT)?.len();
+        let gpu = length % os::page_size();
+        let (size, pool) = (
+            length - gpu,
+            Pool::own((gpu as usize).min(self.gpus.len() - 1)),
+        );
+        require(size > 0, INVALID_ARGUMENT)?;
+        Ok(self.add_physical(Mapping::of_open_file(file, size)?, pool, size, None))
     }
 
     pub fn release_physical(&self, handle: u64) -> Result {
@@ -175,11 +206,11 @@ impl Memory {
         require_whole_pages(&[range.start, range.end, offset])?;
         let mut reserved = lock(&self.reserved);
         let physical = Arc::clone(&reserved.handles.get(&handle).ok_or(INVALID_ARGUMENT)?[0]);
-        let fits = offset.saturating_add(range.end - range.start) <= physical.charge.bytes;
+        let fits = offset.saturating_add(range.end - range.start) <= physical.size;
         require(fits && reserved.is_unmapped(&range), INVALID_ARGUMENT)?;
         let reservation = reserved.reservation_around(&range)?;
         if physical.pool.owner == Agent::Cpu {
-            reservation.show(&range, &physical.pages, offset)?;
+            reservation.show(&range, &lock(&physical.pages), offset)?;
         }
         reserved.mappings.insert(
             range.start,
@@ -218,7 +249,7 @@ impl Memory {
                 offset,
                 ..
             } = reserved.mappings.get_mut(&part.start).ok_or(UNKNOWN)?;
-            let (pool, host_address) = (physical.pool, physical.pages.address() + *offset);
+            let (pool, host_address) = (physical.pool, lock(&physical.pages).address() + *offset);
             // SAFETY: the mapping holds the pages, and drops its grants first.
             let new =
                 access.map(|access| unsafe { self.grant(agent, part, access, pool, host_address) });

@@ -8,17 +8,17 @@ use crate::threads::lock;
 use crate::topology::{Agent, Pool};
 
 impl Memory {
+    pub(super) fn pause_all(&self) -> impl Sized {
+        let spaces = self.gpus.iter().chain([&self.everything]);
+        spaces.map(|space| space.pause()).collect::<Vec<_>>()
+    }
+
     /// The pages move into a file, so no agent runs meanwhile.
     pub fn export(&self, address: u64, size: u64) -> Result<FileName> {
         let mut allocations = lock(&self.allocations);
         let block = &mut allocations.get_mut(&address).ok_or(INVALID_ARGUMENT)?.block;
         require(size <= block.size, INVALID_ARGUMENT)?;
-        let _pauses: Vec<_> = self
-            .gpus
-            .iter()
-            .chain([&self.everything])
-            .map(|space| space.pause())
-            .collect();
+        let _pauses = self.pause_all();
         block.mapping.publish(block.size)
     }
 

@@ -89,7 +89,7 @@ impl Mapping {
     }
 
     /// Moves the first `size` bytes into a file, at the same address. Nothing may write them meanwhile.
-    pub fn publish(&mut self, size: u64) -> Result<FileName> {
+    pub fn move_to_file(&mut self, size: u64) -> Result<&File> {
         let file = match self.file.take() {
             Some(file) => file,
             None => {
@@ -98,7 +98,11 @@ impl Mapping {
                 file
             }
         };
-        let file = self.file.insert(file);
+        Ok(self.file.insert(file))
+    }
+
+    pub fn publish(&mut self, size: u64) -> Result<FileName> {
+        let file = self.move_to_file(size)?;
         let facts = file.metadata().map_err(|_| OUT_OF_RESOURCES)?;
         Ok(FileName {
             process: std::process::id().into(),
@@ -136,8 +140,12 @@ impl Mapping {
             |facts: Metadata| (facts.dev(), facts.ino()) == (device, inode) && facts.len() >= size;
         require(std::fs::metadata(&link).is_ok_and(is_it), INVALID_ARGUMENT)?;
         let file = File::options().read(true).write(true).open(link);
+        Self::of_open_file(&file.map_err(|_| INVALID_ARGUMENT)?, size)
+    }
+
+    pub fn of_open_file(file: &File, size: u64) -> Result<Self> {
         let mapping = Self::reserve(0, size)?;
-        mapping.cover(&file.map_err(|_| INVALID_ARGUMENT)?, size)?;
+        mapping.cover(file, size)?;
         Ok(mapping)
     }
 

@@ -13,7 +13,7 @@ use crate::api::arguments::{Buffer, Out};
 use crate::api::stream_arg::StreamArg;
 use crate::base::handle::Handle;
 use crate::error::{Result, known_flags};
-use crate::graph::{Executable, Graph, Node, Operation, submit};
+use crate::graph::{Executable, Graph, Node, Operation, Options, submit};
 use crate::queue::context::Context;
 
 const AUTO_FREE: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH.0 as u64;
@@ -21,14 +21,17 @@ const UPLOAD: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD.0 as u64;
 const DEVICE_LAUNCH: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH.0 as u64;
 const NODE_PRIORITY: u64 = Flags::CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY.0 as u64;
 
-fn check_flags(flags: u64) -> Result {
+fn read_options(flags: u64) -> Result<Options> {
     known_flags(flags, AUTO_FREE | DEVICE_LAUNCH | NODE_PRIORITY)?;
     ensure!(
-        flags & DEVICE_LAUNCH == 0,
-        NOT_SUPPORTED,
-        "kernels cannot launch a graph"
+        !flags & (AUTO_FREE | DEVICE_LAUNCH) != 0,
+        INVALID_VALUE,
+        "a graph for kernels to launch cannot free on launch"
     );
-    Ok(())
+    Ok(Options {
+        frees_on_launch: flags & AUTO_FREE != 0,
+        is_for_kernels: flags & DEVICE_LAUNCH != 0,
+    })
 }
 
 pub fn instantiate(
@@ -36,10 +39,25 @@ pub fn instantiate(
     graph: Handle<Graph>,
     flags: u64,
 ) -> Result {
+    make(executable, graph, flags, &mut Outcome(0))
+}
+
+fn make(
+    executable: Out<Handle<Executable>>,
+    graph: Handle<Graph>,
+    flags: u64,
+    outcome: &mut Outcome,
+) -> Result {
     let (executable, graph) = (executable.required()?, graph.get()?);
-    check_flags(flags)?;
-    let made = Executable::new(&graph, Context::current()?.device, flags & AUTO_FREE != 0)?;
-    executable.set(Handle::new(None, Arc::new(made))?)
+    let options = read_options(flags)?;
+    let made = Executable::new(&graph, Context::current()?.device, options, outcome)?;
+    executable.set(Handle::new(None, Arc::new(made))?)?;
+    *outcome = Outcome::CUDA_GRAPH_INSTANTIATE_SUCCESS;
+    Ok(())
+}
+
+pub fn id(executable: Handle<Executable>, id: Out<u32>) -> Result {
+    id.set(executable.get()?.id)
 }
 
 pub fn instantiate_with_log(
@@ -73,7 +91,7 @@ pub fn instantiate_with(
     let checked = executable
         .required()
         .and(graph.get())
-        .and(check_flags(flags))
+        .and(read_options(flags).map(drop))
         .and_then(|()| match given.flags & UPLOAD {
             0 => Ok(()),
             _ => StreamArg::from_pointer(given.hUploadStream)
@@ -81,17 +99,8 @@ pub fn instantiate_with(
                 .get()?
                 .forbid_capture(),
         });
-    let result = checked
-        .clone()
-        .and_then(|()| instantiate(executable, graph, flags));
-    let result_out = match &result {
-        Ok(()) => Outcome::CUDA_GRAPH_INSTANTIATE_SUCCESS,
-        // With good arguments, only a cycle gives this code.
-        Err(error) if checked.is_ok() && error.code == CUresult::CUDA_ERROR_INVALID_VALUE => {
-            Outcome::CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE
-        }
-        Err(_) => Outcome::CUDA_GRAPH_INSTANTIATE_ERROR,
-    };
+    let mut result_out = Outcome::CUDA_GRAPH_INSTANTIATE_ERROR;
+    let result = checked.and_then(|()| make(executable, graph, flags, &mut result_out));
     parameters.set(CUDA_GRAPH_INSTANTIATE_PARAMS {
         result_out,
         hErrNode_out: std::ptr::null_mut(),
@@ -105,11 +114,11 @@ pub fn destroy(executable: Handle<Executable>) -> Result {
 }
 
 pub fn flags(executable: Handle<Executable>, flags: Out<u64>) -> Result {
-    flags.set(if executable.get()?.frees_on_launch {
-        AUTO_FREE
-    } else {
-        0
-    })
+    let options = executable.get()?.options;
+    flags.set(
+        u64::from(options.frees_on_launch) * AUTO_FREE
+            + u64::from(options.is_for_kernels) * DEVICE_LAUNCH,
+    )
 }
 
 /// Its kernels were loaded when their nodes were made, so nothing is left to upload.

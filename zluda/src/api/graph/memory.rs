@@ -22,7 +22,13 @@ pub(super) unsafe fn read_request(
     count: usize,
     bytes: usize,
 ) -> Result<BlockRequest> {
-    let request = BlockRequest::new(check_properties(properties)?, bytes)?;
+    let (kind, is_shareable) = check_properties(properties)?;
+    ensure!(
+        !is_shareable,
+        NOT_SUPPORTED,
+        "a graph's memory cannot be shared"
+    );
+    let request = BlockRequest::new(kind, bytes)?;
     let device = request.device;
     // SAFETY: the caller's promise.
     let access = unsafe { In::from_raw(access).with_length(count) }

@@ -1,3 +1,5 @@
+pub mod any_node;
+pub mod conditional;
 pub mod executable;
 pub mod memory;
 pub mod node;

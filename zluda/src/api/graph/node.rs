@@ -1,14 +1,13 @@
 //! Adding nodes, and reading and setting their parameters. The parameters' type picks the kind.
 
-use cuda_types::{CUgraphEdgeData, CUgraphNodeParams, CUgraphNodeType};
+use cuda_types::CUgraphNodeType;
 
-use super::memory;
-use super::parameters::{Parameters, Shown, check_blank};
+use super::parameters::{Parameters, Shown};
 use super::structure::{NodeOut, Nodes, read_dependencies};
 use crate::api::arguments::{In, List, Out};
 use crate::base::handle::Handle;
 use crate::error::Result;
-use crate::graph::{self, Content, Executable, Graph, Node};
+use crate::graph::{Content, Executable, Graph, Node};
 use crate::queue::context::Context;
 
 /// A structure comes by a pointer, and a handle by value.
@@ -48,53 +47,6 @@ pub unsafe fn add_in(
     );
     // SAFETY: the caller's promise.
     node.set(graph.add(&unsafe { parameters.read(context) }?, &after)?)
-}
-
-pub unsafe fn add_any(
-    node: NodeOut,
-    graph: Handle<Graph>,
-    after: Nodes,
-    parameters: Out<CUgraphNodeParams>,
-) -> Result {
-    // SAFETY: the caller's promise.
-    unsafe { add_any_with_data(node, graph, after, List::NULL, parameters) }
-}
-
-pub unsafe fn add_any_with_data(
-    node: NodeOut,
-    graph: Handle<Graph>,
-    after: Nodes,
-    data: List<CUgraphEdgeData>,
-    parameters: Out<CUgraphNodeParams>,
-) -> Result {
-    let (node, graph, after) = (
-        node.required()?,
-        graph.get()?,
-        read_dependencies(after, data)?,
-    );
-    let mut given = In::read(parameters.as_input(), "the node's parameters")?;
-    node.set(match given.type_ {
-        CUgraphNodeType::CU_GRAPH_NODE_TYPE_MEM_ALLOC => {
-            // SAFETY: the type says which member is set.
-            let wanted = unsafe { given.__bindgen_anon_1.alloc };
-            check_blank(&given, size_of_val(&wanted))?;
-            let (access, count) = (wanted.accessDescs, wanted.accessDescCount);
-            // SAFETY: the caller's promise.
-            let request =
-                unsafe { memory::read_request(&wanted.poolProps, access, count, wanted.bytesize) }?;
-            let (added, address) = graph::add_allocation(&graph, request, &after)?;
-            given.__bindgen_anon_1.alloc.dptr = address as u64;
-            parameters.set(given).map(|()| added)?
-        }
-        CUgraphNodeType::CU_GRAPH_NODE_TYPE_MEM_FREE => {
-            // SAFETY: the type says which member is set.
-            let freed = unsafe { given.__bindgen_anon_1.free };
-            check_blank(&given, size_of_val(&freed))?;
-            graph::add_free(&graph, freed.dptr as usize, &after)?
-        }
-        // SAFETY: the caller's promise.
-        _ => graph.add(&unsafe { given.read(Handle::NULL) }?, &after)?,
-    })
 }
 
 pub fn destroy(node: Handle<Node>) -> Result {
@@ -149,4 +101,17 @@ pub unsafe fn set_in_executable_in(
     let (executable, node) = (executable.get()?, node.get()?);
     // SAFETY: the caller's promise.
     executable.set_content(&node, unsafe { parameters.read(context) }?)
+}
+
+pub fn graph(node: Handle<Node>, graph: Out<Handle<Graph>>) -> Result {
+    graph.set(node.get()?.graph()?.handle)
+}
+
+pub fn local_id(node: Handle<Node>, id: Out<u32>) -> Result {
+    id.set(node.get()?.id as u32)
+}
+
+pub fn tools_id(node: Handle<Node>, id: Out<u64>) -> Result {
+    let node = node.get()?;
+    id.set(u64::from(node.graph()?.id) << 32 | u64::from(node.id as u32))
 }

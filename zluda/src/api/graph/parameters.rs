@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cuda_types::{CUgraphNodeType as Type, *};
+use cuda_types::*;
 
 use crate::api::arguments::In;
 use crate::api::function::resolve_in;
@@ -58,6 +58,8 @@ macro_rules! kernel_fields {
         }
     }};
 }
+
+pub(super) use kernel_fields;
 
 impl Parameters for CUDA_KERNEL_NODE_PARAMS_v2 {
     unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
@@ -288,7 +290,7 @@ macro_rules! event_parameters {
     ($($type:ident => $variant:ident),*) => {$(
         #[derive(Clone, Copy, Debug)]
         #[repr(transparent)]
-        pub struct $type(Handle<Event>);
+        pub struct $type(pub(super) Handle<Event>);
 
         impl Parameters for $type {
             unsafe fn read(self, _: Handle<Context>) -> Result<Content> {
@@ -310,149 +312,4 @@ event_parameters!(RecordedEvent => Record, AwaitedEvent => Wait);
 fn event(handle: Handle<Event>) -> Result<Arc<Event>> {
     ensure!(!handle.is_null(), INVALID_VALUE, "the event is null");
     handle.get()
-}
-
-/// Checks that nothing is set beyond the first `used` bytes of the union.
-pub fn check_blank(given: &CUgraphNodeParams, used: usize) -> Result {
-    // SAFETY: the caller has zeroed the whole structure, and this member spans the union.
-    let rest = unsafe { &given.__bindgen_anon_1.reserved1[used.div_ceil(8)..] };
-    let is_blank =
-        given.reserved0 == [0; 3] && given.reserved2 == 0 && rest.iter().all(|&word| word == 0);
-    ensure!(
-        is_blank,
-        INVALID_VALUE,
-        "a reserved part of the node's parameters is not zero"
-    );
-    Ok(())
-}
-
-impl Parameters for CUgraphNodeParams {
-    unsafe fn read(self, none: Handle<Context>) -> Result<Content> {
-        macro_rules! member {
-            ($name:ident) => {{
-                // SAFETY: the type says which member is set.
-                let member = unsafe { self.__bindgen_anon_1.$name };
-                check_blank(&self, size_of_val(&member))?;
-                member
-            }};
-        }
-        macro_rules! read {
-            ($older:expr, $context:expr) => {{
-                let (older, context) = ($older, $context);
-                // SAFETY: the caller's promise covers the member.
-                unsafe { older.read(context) }
-            }};
-        }
-        match self.type_ {
-            Type::CU_GRAPH_NODE_TYPE_EMPTY => check_blank(&self, 0).map(|()| Content::Empty),
-            Type::CU_GRAPH_NODE_TYPE_KERNEL => {
-                let given = member!(kernel);
-                let rest = CUDA_KERNEL_NODE_PARAMS_v2 {
-                    kern: given.kern,
-                    ctx: given.ctx,
-                    ..Default::default()
-                };
-                read!(
-                    kernel_fields!(CUDA_KERNEL_NODE_PARAMS_v2, given, rest),
-                    none
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_MEMCPY => {
-                let given = member!(memcpy);
-                ensure!(
-                    given.flags | given.reserved == 0,
-                    INVALID_VALUE,
-                    "the copy's flags are not zero"
-                );
-                read!(given.copyParams, Handle::from_pointer(given.copyCtx))
-            }
-            Type::CU_GRAPH_NODE_TYPE_MEMSET => {
-                let CUDA_MEMSET_NODE_PARAMS_v2 {
-                    dst,
-                    pitch,
-                    value,
-                    elementSize: size,
-                    width,
-                    height,
-                    ctx,
-                } = member!(memset);
-                read!(
-                    CUDA_MEMSET_NODE_PARAMS {
-                        dst,
-                        pitch,
-                        value,
-                        elementSize: size,
-                        width,
-                        height,
-                    },
-                    Handle::from_pointer(ctx)
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_HOST => {
-                let given = member!(host);
-                read!(
-                    CUDA_HOST_NODE_PARAMS {
-                        fn_: given.fn_,
-                        userData: given.userData
-                    },
-                    none
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_GRAPH => {
-                let given = member!(graph);
-                let is_clone = given.ownership
-                    == CUgraphChildGraphNodeOwnership::CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE;
-                ensure!(
-                    is_clone,
-                    NOT_SUPPORTED,
-                    "a child graph can be cloned into its node, but not moved"
-                );
-                read!(Handle::<Graph>::from_pointer(given.graph), none)
-            }
-            Type::CU_GRAPH_NODE_TYPE_EVENT_RECORD => {
-                read!(
-                    RecordedEvent(Handle::from_pointer(member!(eventRecord).event)),
-                    none
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_WAIT_EVENT => {
-                read!(
-                    AwaitedEvent(Handle::from_pointer(member!(eventWait).event)),
-                    none
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_BATCH_MEM_OP => {
-                let CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 {
-                    ctx,
-                    count,
-                    paramArray: array,
-                    flags,
-                } = member!(memOp);
-                read!(
-                    CUDA_BATCH_MEM_OP_NODE_PARAMS {
-                        ctx,
-                        count,
-                        paramArray: array,
-                        flags,
-                    },
-                    none
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_MEM_ALLOC | Type::CU_GRAPH_NODE_TYPE_MEM_FREE => {
-                bail!(
-                    NOT_SUPPORTED,
-                    "a node that allocates or frees memory cannot be changed"
-                )
-            }
-            Type::CU_GRAPH_NODE_TYPE_CONDITIONAL
-            | Type::CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL
-            | Type::CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT => {
-                bail!(
-                    NOT_SUPPORTED,
-                    "redshim has no conditional nodes and no external semaphores"
-                )
-            }
-            other => bail!(INVALID_VALUE, "there is no node type {}", other.0),
-        }
-    }
 }

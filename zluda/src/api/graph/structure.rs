@@ -191,3 +191,7 @@ pub fn write_dot_file(graph: Handle<Graph>, path: Text, flags: u32) -> Result {
     let written = std::fs::write(&path, dot::text(&graph, flags != 0));
     written.map_err(|cause| error!(OPERATING_SYSTEM, "cannot write {}: {cause}", path.display()))
 }
+
+pub fn id(graph: Handle<Graph>, id: Out<u32>) -> Result {
+    id.set(graph.get()?.id)
+}

@@ -62,7 +62,7 @@ impl Backend for Compiled {
         Traits {
             // The capability for which NVIDIA's run-time compilers emit plain PTX.
             compute_capability: [8, 6],
-            has_typed_arrays: false,
+            is_nvidias: false,
             // A Radeon's frames are larger, and a kernel that is scheduled has its callees' in its own.
             stack_factor: 4,
         }

@@ -48,7 +48,7 @@ impl Backend for PassThrough {
     fn traits(&self) -> Traits {
         Traits {
             compute_capability: self.compute_capability,
-            has_typed_arrays: true,
+            is_nvidias: true,
             stack_factor: 1,
         }
     }

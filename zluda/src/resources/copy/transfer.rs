@@ -50,6 +50,11 @@ impl Transfer {
         Ok(self)
     }
 
+    pub fn touches_pageable(&self) -> bool {
+        let is_pageable = |side| matches!(side, &Side::Linear(linear) if linear.residence() == Residence::Pageable);
+        is_pageable(&self.dst) || is_pageable(&self.src)
+    }
+
     /// Even a synchronous copy returns at once if the host cannot see either side.
     #[inline(always)]
     pub fn call_waits(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::device::Device;
 use crate::error::Result;
 use crate::hip::Memory;
 use crate::locks::{Mutex, rank};
+use crate::memory::shared;
 use crate::memory::{Access, Allocation, Backing, Kind, Location, Origin, spare};
 use crate::queue::stream::Stream;
 
@@ -21,15 +22,31 @@ static ANY_LISTED: AtomicBool = AtomicBool::new(false);
 pub struct Pool {
     pub handle: Handle<Pool>,
     pub kind: Kind,
-    /// Whether it is its location's default pool, which cannot be destroyed.
-    pub is_standard: bool,
+    pub request: Request,
+    pub sharing: Sharing,
     state: Mutex<State, { rank::POOL }>,
 }
 
+/// What a pool was made with.
+#[derive(Clone, Copy, Default)]
+pub struct Request {
+    /// Zero sets no limit.
+    pub max_bytes: usize,
+    /// Whether it is its location's default pool, which cannot be destroyed.
+    pub is_standard: bool,
+}
+
+/// A key tells a pool from all others of any process.
+pub enum Sharing {
+    Forbidden,
+    Allowed { key: u64, is_exported: AtomicBool },
+    Imported { key: u64 },
+}
+
 /// What an allocation has from its pool.
-struct Loan {
-    pool: Arc<Pool>,
-    chunk: usize,
+pub(super) struct Loan {
+    pub pool: Arc<Pool>,
+    pub chunk: usize,
     earlier: EarlierFrees,
 }
 
@@ -39,14 +56,34 @@ impl Pool {
     pub(super) fn new(
         handle: Handle<Self>,
         kind: Kind,
-        max_bytes: usize,
-        is_standard: bool,
+        request: Request,
+        sharing: Sharing,
     ) -> Self {
         Self {
             handle,
             kind,
-            is_standard,
-            state: Mutex::new(State::new(kind, max_bytes)),
+            request,
+            sharing,
+            state: Mutex::new(State::new(kind, request.max_bytes)),
+        }
+    }
+
+    pub fn check_own(&self) -> Result {
+        ensure!(
+            !matches!(self.sharing, Sharing::Imported { .. }),
+            INVALID_VALUE,
+            "an imported pool has only the pointers that are imported into it"
+        );
+        Ok(())
+    }
+
+    fn new_chunk(&self, stream: &Stream, bytes: usize) -> Result<Arc<Memory>> {
+        self.check_own()?;
+        match (self.kind, &self.sharing) {
+            (Kind::At(location), Sharing::Allowed { key, .. }) if location.is_host() => {
+                shared::new_host_block(*key, location, bytes).map(Arc::new)
+            }
+            _ => spare::obtain(self.kind, stream.context.device.gpu, bytes),
         }
     }
 
@@ -141,7 +178,7 @@ impl Pool {
             Room::Found(taken) => taken,
             Room::Wanted(size) => {
                 drop(state);
-                let memory = spare::obtain(self.kind, stream.context.device.gpu, size);
+                let memory = self.new_chunk(stream, size);
                 state = self.state.lock();
                 // Another thread may have used the limit up meanwhile.
                 match (state.check_limit(rounded), memory) {
@@ -197,6 +234,10 @@ impl Backing for Loan {
 
     fn access(&self, location: Location) -> Access {
         self.pool.access(location)
+    }
+
+    fn has_shareable_handle(&self) -> bool {
+        matches!(self.pool.sharing, Sharing::Allowed { .. })
     }
 
     fn pool(&self) -> AnyHandle {

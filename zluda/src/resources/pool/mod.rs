@@ -6,8 +6,9 @@
 mod allocator;
 mod ranges;
 mod registry;
+pub mod sharing;
 mod state;
 
-pub use allocator::{Pool, release_over_thresholds};
+pub use allocator::{Pool, Request, Sharing, release_over_thresholds};
 pub use registry::{Pools, current, set_current, standard};
 pub use state::Gauge;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use super::allocator::Pool;
+use super::allocator::{Pool, Request, Sharing};
 use crate::base::handle::Handle;
 use crate::error::Result;
 use crate::locks::{Lazy, Mutex, RwLock};
@@ -16,11 +16,8 @@ static CURRENT: RwLock<BTreeMap<Kind, Arc<Pool>>> = RwLock::new(BTreeMap::new())
 static ALL: Mutex<Vec<Weak<Pool>>> = Mutex::new(Vec::new());
 
 impl Pool {
-    /// A `max_bytes` of 0 sets no limit.
-    pub fn create(kind: Kind, max_bytes: usize, is_standard: bool) -> Result<Arc<Self>> {
-        let pool = Handle::create(None, |handle| {
-            Self::new(handle, kind, max_bytes, is_standard)
-        })?;
+    pub fn create(kind: Kind, request: Request, sharing: Sharing) -> Result<Arc<Self>> {
+        let pool = Handle::create(None, |handle| Self::new(handle, kind, request, sharing))?;
         let mut all = ALL.lock();
         if all.len() == all.capacity() {
             all.retain(|pool| pool.strong_count() > 0);
@@ -32,7 +29,7 @@ impl Pool {
     /// Memory that is in use stays so, and goes back when it is freed.
     pub fn destroy(self: &Arc<Self>) -> Result {
         ensure!(
-            !self.is_standard,
+            !self.request.is_standard,
             INVALID_VALUE,
             "a default pool cannot be destroyed"
         );
@@ -50,7 +47,13 @@ impl Pool {
 
 pub fn standard(kind: Kind) -> Result<Arc<Pool>> {
     let place = STANDARD.lock().entry(kind).or_default().clone();
-    place.get_or_make(|| Pool::create(kind, 0, true)).cloned()
+    let request = Request {
+        max_bytes: 0,
+        is_standard: true,
+    };
+    place
+        .get_or_make(|| Pool::create(kind, request, Sharing::Forbidden))
+        .cloned()
 }
 
 pub fn current(kind: Kind) -> Result<Arc<Pool>> {
@@ -62,6 +65,7 @@ pub fn current(kind: Kind) -> Result<Arc<Pool>> {
 }
 
 pub fn set_current(kind: Kind, pool: Arc<Pool>) -> Result {
+    pool.check_own()?;
     ensure!(
         pool.kind == kind,
         INVALID_VALUE,
@@ -78,6 +82,7 @@ pub struct Pools;
 
 impl Cache for Pools {
     fn give_back(&self, occasion: Occasion) {
+        super::sharing::unmap_unused();
         if let Occasion::Shortage(_) = occasion {
             let all: Vec<_> = ALL.lock().iter().filter_map(Weak::upgrade).collect();
             let competing = all.iter().filter(|pool| occasion.takes_all(pool.kind));

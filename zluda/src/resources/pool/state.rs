@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::ranges::{EarlierFrees, Range, Ranges, Taken};
+use crate::base::id::new_id;
 use crate::base::point::Point;
 use crate::error::Result;
 use crate::hip::Memory;
@@ -44,6 +45,7 @@ impl Gauge {
 }
 
 struct Chunk {
+    id: u64,
     memory: Arc<Memory>,
     bytes: usize,
     loans: usize,
@@ -187,6 +189,7 @@ impl State {
         self.chunks.insert(
             chunk,
             Chunk {
+                id: new_id(),
                 memory,
                 bytes: size,
                 loans: 0,
@@ -208,6 +211,11 @@ impl State {
             chunk,
             earlier: EarlierFrees::new(),
         }
+    }
+
+    /// With an id that no other chunk has had.
+    pub(super) fn block_at(&self, chunk: usize) -> Option<(Arc<Memory>, u64)> {
+        self.chunks.get(&chunk).map(|it| (it.memory.clone(), it.id))
     }
 
     pub(super) fn lend(&mut self, chunk: usize, bytes: usize) {

@@ -121,6 +121,16 @@ impl Space for Lds {
         within(bus.lds, Segment::Lds, address, size, access)
     }
 
+    #[inline(always)]
+    fn write(bus: &mut Bus, _: usize, address: u64, bytes: &[u8]) -> Outcome {
+        match within(bus.lds, Segment::Lds, address, bytes.len(), Access::Write) {
+            Ok(Place::Local(memory)) => memory.copy_from_slice(bytes),
+            Err(cause) if !bus.drops_stray_lds_writes => return Err(cause),
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// The hardware gives zero for a read outside it, and rocFFT's idle threads make such reads.
     #[inline(always)]
     fn read(bus: &mut Bus, _: usize, address: u64, bytes: &mut [u8]) -> Outcome {
