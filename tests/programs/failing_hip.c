@@ -173,6 +173,34 @@ static void virtual_memory(void) {
     TRY(cuMemAddressFree(d, 4 * MIB));
 }
 
+static void shareable_handles(void) {
+    const CUmemAllocationHandleType type = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+    CUmemGenericAllocationHandle handle, imported;
+    int descriptor;
+    TRY(cuMemCreate(&handle, 2 * MIB, &(CUmemAllocationProp){CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE}}, 0));
+    TRY(cuMemExportToShareableHandle(&descriptor, handle, type, 0));
+    TRY(cuMemRelease(handle));
+    TRY(cuMemImportFromShareableHandle(&imported, (void *)(intptr_t)descriptor, type));
+    TRY(cuMemRelease(imported));
+    close(descriptor);
+}
+
+static void green_contexts(void) {
+    CUdevResource all, part;
+    CUdevResourceDesc description;
+    CUgreenCtx green;
+    CUstream within;
+    OK(cuDeviceGetDevResource(0, &all, CU_DEV_RESOURCE_TYPE_SM) ?: cuDevSmResourceSplitByCount(&part, &(unsigned){1}, &all, NULL, 0, 8));
+    OK(cuDevResourceGenerateDesc(&description, &part, 1));
+    TRY(cuGreenCtxCreate(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
+    TRY(cuGreenCtxStreamCreate(&within, green, CU_STREAM_NON_BLOCKING, 0));
+    TRY(cuMemsetD32Async(device, 3, WORDS, within));
+    TRY(cuStreamSynchronize(within));
+    TRY(cuStreamDestroy(within));
+    TRY(cuGreenCtxDestroy(green));
+    expect_on_device(device, WORDS, 3);
+}
+
 static void graphs(void) {
     CUevent fork, join;
     CUgraph graph;
@@ -253,7 +281,7 @@ static const char *const objects[][3] = {
     {"hipMalloc", "hipMallocManaged", "hipFree"}, {"hipHostMalloc", "", "hipHostFree"},
     {"hipHostRegister", "", "hipHostUnregister"}, {"hipArray3DCreate", "", "hipArrayDestroy"},
     {"hipModuleLoadData", "", "hipModuleUnload"}, {"hipMemAddressReserve", "", "hipMemAddressFree"},
-    {"hipMemCreate", "", "hipMemRelease"},        {"hipMemMap", "", "hipMemUnmap"},
+    {"hipMemCreate", "hipMemImportFromShareableHandle", "hipMemRelease"}, {"hipMemMap", "", "hipMemUnmap"},
     {"hipTexObjectCreate", "", "hipTexObjectDestroy"}, {"hipIpcOpenMemHandle", "", "hipIpcCloseMemHandle"}};
 
 static int64_t alive(const char *const kind[3]) { return successes(kind[0]) + successes(kind[1]) - successes(kind[2]); }
@@ -264,8 +292,8 @@ static void check_nothing_is_left(const char *failed) {
     for (size_t i = 0; i < COUNT(objects); i++)
         if (alive(objects[i])) FAIL("%s: %ld from %s are left after %s failed", job_name, (long)alive(objects[i]), objects[i][0], failed);
     /* The most that any job has at once, on both GPUs together. Each stream keeps one event. */
-    int64_t streams = successes("hipStreamCreateWithPriority");
-    ASSERT(streams <= 8 && successes("hipEventCreateWithFlags") - successes("hipEventDestroy") <= streams);
+    int64_t streams = successes("hipStreamCreateWithPriority") + successes("hipExtStreamCreateWithCUMask");
+    ASSERT(streams <= 10 && successes("hipEventCreateWithFlags") - successes("hipEventDestroy") <= streams);
 }
 
 /* Gives whether the job had that call. */
@@ -282,7 +310,7 @@ static int run_failing(void (*job)(void), const char *function, size_t spared, i
 static void fail_each_call(const char *name, void (*job)(void)) {
     job_name = name;
     /* Only a job's first run makes streams. */
-    run_failing(job, "hipStreamCreateWithPriority", 0, HIP_UNKNOWN);
+    run_failing(job, job == green_contexts ? "hipExtStreamCreateWithCUMask" : "hipStreamCreateWithPriority", 0, HIP_UNKNOWN);
     for (size_t spared = 0; run_failing(job, NULL, spared, HIP_OUT_OF_MEMORY);) spared++;
     for (size_t spared = 0; run_failing(job, NULL, spared, HIP_UNKNOWN);) spared++;
 }
@@ -305,5 +333,6 @@ int main(int argc, char **argv) {
 #define JOB(job) fail_each_call(#job, job)
     JOB(linear_memory), JOB(fills_and_arrays), JOB(kernels), JOB(events_and_words);
     JOB(pools), JOB(virtual_memory), JOB(graphs), JOB(peers), JOB(other_processes);
+    JOB(shareable_handles), JOB(green_contexts);
     return 0;
 }

@@ -153,7 +153,7 @@ static void event_user(void) {
     }
     meet();
     EXPECT(CUDA_ERROR_INVALID_HANDLE, cuIpcOpenEventHandle(&stale, handle));
-    EXPECT(CUDA_ERROR_INVALID_VALUE, cuIpcOpenEventHandle(&stale, *(CUipcEventHandle *)&memory_handle));
+    EXPECT(CUDA_ERROR_MAP_FAILED, cuIpcOpenEventHandle(&stale, *(CUipcEventHandle *)&memory_handle));
     meet();
 }
 

@@ -176,6 +176,8 @@ fn an_installation_under_a_path_with_spaces_works() {
 fn the_driver_exports_cudas_names_and_no_others() {
     let listed = fs::read_to_string(in_repository("tests/api/exports.h")).unwrap();
     let mut expected: Vec<_> = listed.split('"').skip(1).step_by(2).collect();
+    // Those of CUDA 13.1 to 13.5.
+    expected.extend(include_str!("newer-exports.txt").split_whitespace());
     let library = unpacked();
     let symbols = command("nm")
         .args(["-D", "--defined-only"])

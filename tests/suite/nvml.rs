@@ -100,6 +100,8 @@ fn the_answers_are_nvidias() {
     let outcome = apart(command(in_repository("tests/api/check")))
         .arg("--dir")
         .arg(own(""))
+        .arg("--known")
+        .arg(own("known-differences.txt"))
         .arg("--libraries")
         .arg(xtask::nvidia_libraries().unwrap())
         .args(["--", LAUNCHER, "run", "--device", "sim", "--"])

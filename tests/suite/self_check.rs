@@ -47,8 +47,8 @@ fn failing_each_call_of_hip_in_turn_loses_and_leaks_nothing() {
 
 #[test]
 fn the_recorded_areas_keep_the_rules_on_locks() {
-    let areas = "assorted,capture,context,event,graph_memory,graph_nodes,graph_update,managed,memory,\
-                 module,pinned,pool_order,pool_rules,shortage,sticky,stream,vmm,vmm_rules";
+    let areas = "assorted,capture,conditional,context,event,graph_memory,graph_nodes,graph_update,green,hints,\
+                 managed,memory,module,pinned,pool_order,pool_rules,sharing,shortage,sticky,stream,vmm,vmm_rules";
     for (areas, packed_formats) in [(areas, "cpu"), ("batch,graph,pool", "gpu")] {
         checked(api_check(areas, packed_formats))
             .env("REDSHIM_SIM_MEMORY_MIB", "1024")

@@ -16,6 +16,63 @@ pub fn page<'a, L: Library>(
     remarks: &str,
     entries: impl IntoIterator<Item = &'a Entry>,
 ) -> String {
+    write_page::<L>(title, remarks, entries, |functions| {
+        let full = functions
+            .iter()
+            .filter(|(_, support)| matches!(support, Support::Full));
+        let names: Vec<_> = full.map(|(function, _)| format!("`{function}`")).collect();
+        format!("## Implemented\n\n{}\n", names.join(", "))
+    })
+}
+
+/// A name, and the starts of its functions' names. A function belongs to the subject with the longest start.
+pub type Subject = (&'static str, &'static [&'static str]);
+
+/// The same, but with counts for each subject in place of the implemented functions' names.
+pub fn page_by_subject<'a, L: Library>(
+    title: &str,
+    remarks: &str,
+    entries: impl IntoIterator<Item = &'a Entry>,
+    subjects: &[Subject],
+) -> String {
+    write_page::<L>(title, remarks, entries, |functions| {
+        let mut counts = vec![[0; 3]; subjects.len()];
+        for (function, support) in functions {
+            let fit = |(_, starts): &Subject| {
+                starts
+                    .iter()
+                    .filter(|start| function.starts_with(**start))
+                    .map(|start| start.len())
+                    .max()
+            };
+            if let Some((_, row)) = subjects
+                .iter()
+                .zip(&mut counts)
+                .max_by_key(|(subject, _)| fit(subject))
+            {
+                row[match support {
+                    Support::Full => 0,
+                    Support::Partial(_) => 1,
+                    Support::Absent(_) => 2,
+                }] += 1;
+            }
+        }
+        let mut table = String::from(
+            "| Subject | Implemented | With a limit | Not supported |\n| --- | ---: | ---: | ---: |\n",
+        );
+        for ((name, _), [full, partial, absent]) in subjects.iter().zip(counts) {
+            let _ = writeln!(table, "| {name} | {full} | {partial} | {absent} |");
+        }
+        table + "\nA function that is not named below is implemented in full.\n"
+    })
+}
+
+fn write_page<'a, L: Library>(
+    title: &str,
+    remarks: &str,
+    entries: impl IntoIterator<Item = &'a Entry>,
+    overview: impl FnOnce(&BTreeMap<&str, Support>) -> String,
+) -> String {
     let mut entries: Vec<_> = entries.into_iter().collect();
     entries.sort_by_key(|entry| entry.version);
     // A function counts as its newest symbol does, since that is the one that programs call.
@@ -35,15 +92,14 @@ pub fn page<'a, L: Library>(
         "# {title}\n\n\
          The library exports {} symbols, which are {} functions once a name's versions count as one.\n\
          {} are implemented, {} are implemented with a limit, and {} return `{}`.\n\
-         {remarks}\n\n\
-         ## Implemented\n\n{}\n",
+         {remarks}\n\n{}",
         entries.len(),
         functions.len(),
         full.len(),
         count(&partial),
         count(&absent),
         L::Status::NOT_SUPPORTED.name(),
-        full.join(", ")
+        overview(&functions)
     );
     for (title, column, groups) in [
         ("Implemented with a limit", "Limit", partial),

@@ -65,6 +65,12 @@ fn with_kernel<R>(
 }
 
 pub unsafe fn of_node(node: Handle<Node>, id: Id, value: Out<u8>) -> Result {
+    ensure!(
+        id != Id::CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING,
+        INVALID_VALUE,
+        "that hint can be set, but not read"
+    );
+
     with_kernel(node, |kernel| {
         // SAFETY: the caller's promise.
         unsafe { write(&kernel.attributes, Holder::KernelNode, id, value) }

@@ -19,8 +19,9 @@ static END: ThreadEnd = ThreadEnd::new(run_all);
 
 /// Comes before HIP starts. The adapter for NVIDIA's GPUs has no such import.
 pub fn intercept(hip: &Path) {
-    // SAFETY: it has the signature of the function that it replaces, and stays loaded.
     let replace = |imports: plthook::ObjectFile| {
+        // SAFETY: it has the signature of the function that it replaces, and stays loaded.
+
         unsafe { imports.replace("__cxa_thread_atexit", register as *const c_void) }
             .map(|mut old| old.discard())
     };

@@ -22,7 +22,7 @@ edge::declare_api! {
     #[before_init] cuGetExportTable @3000 (table: Out<*const usize>, id: In<[u8; 16]>) => export_table | "the tables of runtimes 11.8 to 13.5";
 }
 
-fn entries() -> impl Iterator<Item = &'static Entry> {
+pub(super) fn entries() -> impl Iterator<Item = &'static Entry> {
     ENTRIES
         .iter()
         .chain(arrays::ENTRIES)
@@ -155,19 +155,4 @@ unsafe extern "C" fn support(
     *is_absent = matches!(entry.support, Support::Absent(_));
     (*text, *text_length) = (words.as_ptr(), words.len());
     true
-}
-
-#[test]
-fn the_coverage_page_is_current() {
-    const COMMAND: &str = "`REDSHIM_BLESS=1 cargo test -p redshim-driver coverage`";
-    let remarks = format!(
-        "So do the 32-bit forms from before CUDA 3.2.\n\n\
-         This page comes from `zluda/src/table/`. To rewrite it, run\n{COMMAND}."
-    );
-    let page = edge::coverage::page::<Driver>("Driver API coverage", &remarks, entries());
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/coverage.md");
-    assert!(
-        edge::coverage::is_current(path.as_ref(), &page).unwrap(),
-        "run {COMMAND}"
-    );
 }

@@ -3,6 +3,8 @@
 
 mod arrays;
 mod basics;
+#[cfg(test)]
+mod coverage;
 mod graphs;
 mod lookup;
 mod modules;

@@ -48,7 +48,7 @@ class Process(unittest.TestCase):
         for settings, words in [
             ({"REDSHIM_SIM_ARCH": "gfx1100,gfx9000"}, "must list up to 8 of gfx1100, gfx1030, gfx1201"),
             ({"REDSHIM_SIM_ARCH": "gfx1100,gfx1030", "REDSHIM_SIM_GPUS": "3"}, "lists 2 GPUs, but REDSHIM_SIM_GPUS is 3"),
-            ({"REDSHIM_SIM_BOUNDS": "word"}, "must be page or byte"),
+            ({"REDSHIM_SIM_BOUNDS": "word"}, "must be page, byte or loose"),
         ]:
             self.assertIn(words, in_child(child, **settings)[2])
 
