@@ -35,6 +35,13 @@ static CUstream new_stream(void) {
     return stream;
 }
 
+static CUmemoryPool pinned_pool(void) {
+    CUmemoryPool pool;
+    MUST(cu.cuMemPoolCreate(&pool, &(CUmemPoolProps){CU_MEM_ALLOCATION_TYPE_PINNED, 0, {CU_MEM_LOCATION_TYPE_HOST_NUMA, 0}}));
+    MUST(cu.cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){UINT64_MAX}));
+    return pool;
+}
+
 static CUresult launch(CUfunction empty, CUstream stream) { return cu.cuLaunchKernel(empty, 1, 1, 1, 1, 1, 1, 0, stream, NULL, NULL); }
 
 static void call_overhead(void) {
@@ -58,16 +65,28 @@ static void call_overhead(void) {
     PER_CALL("cuMemcpyHtoDAsync, 256 B pinned", plan.calls, cu.cuMemcpyHtoDAsync(device[side], pinned[side], 256, stream[side]));
 }
 
+static void graphs(void) {
+    CUgraphExec exec[2];
+    CUstream stream[2];
+    CUgraph graph;
+    EACH_SIDE {
+        CUfunction empty = empty_kernel();
+        MUST(cu.cuStreamBeginCapture(stream[side] = new_stream(), CU_STREAM_CAPTURE_MODE_RELAXED));
+        for (int i = 0; i < 1000; i++) MUST(launch(empty, stream[side]));
+        MUST(cu.cuStreamEndCapture(stream[side], &graph) ?: cu.cuGraphInstantiateWithFlags(&exec[side], graph, 0));
+        MUST(cu.cuGraphLaunch(exec[side], stream[side]));
+    }
+    PER_CALL("cuGraphLaunch, 1,000 kernels", 1, cu.cuGraphLaunch(exec[side], stream[side]));
+}
+
 static void allocation(void) {
     CUmemoryPool pool[2];
     CUstream stream[2];
     CUdeviceptr address;
     void *host;
     EACH_SIDE {
-        stream[side] = new_stream();
-        MUST(cu.cuMemPoolCreate(&pool[side], &(CUmemPoolProps){CU_MEM_ALLOCATION_TYPE_PINNED, 0, {CU_MEM_LOCATION_TYPE_HOST_NUMA, 0}}));
-        MUST(cu.cuMemPoolSetAttribute(pool[side], CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){UINT64_MAX}));
-    }
+                stream[side] = new_stream(), pool[side] = pinned_pool();
+}
     PER_CALL("cuMemAlloc+Free, 16 MiB", plan.allocations, cu.cuMemAlloc(&address, 16 * MIB) ?: cu.cuMemFree(address));
     PER_CALL("cuMemHostAlloc+Free, 16 MiB", 1, cu.cuMemHostAlloc(&host, 16 * MIB, 0) ?: cu.cuMemFreeHost(host));
     PER_CALL("pinned pool, allocate+free 1 MiB", plan.calls,
@@ -192,6 +211,10 @@ static void floats(void) { input_batching("batch float4, submit", "batch float4,
 static void packed(void) { input_batching("batch format 80, submit", "batch format 80, complete", FORMAT_80, 4); }
 static void packed_synchronously(void) { input_batching(NULL, "batch format 80, synchronous", FORMAT_80, 4); }
 
+#ifndef _WIN32
+#include "pipeline.h"
+#endif
+
 static int take_option(char ***arguments, const char *option) {
     return **arguments && !strcmp(**arguments, option) && ++*arguments;
 }
@@ -199,7 +222,12 @@ static int take_option(char ***arguments, const char *option) {
 int main(int argc, char **argv) {
     static const struct { const char *name; void (*run)(void); } parts[] = {
         {"calls", call_overhead}, {"threads", threads}, {"bandwidth", bandwidth}, {"floats", floats},
-        {"packed", packed}, {"packed-synchronous", packed_synchronously}, {"allocation", allocation}};
+        {"packed", packed}, {"packed-synchronous", packed_synchronously}, {"allocation", allocation},
+        {"graphs", graphs},
+#ifndef _WIN32
+        {"pipeline", frame_pipeline},
+#endif
+    };
     char **names = argv + 1;
     int is_quick = take_option(&names, "--quick"), found = 0;
     sides = 1 + take_option(&names, "--beside-nvidia");
@@ -208,7 +236,7 @@ int main(int argc, char **argv) {
     for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
         int wanted = !*names;
         for (char **name = names; *name; name++) wanted += !strcmp(*name, parts[part].name);
-        samples = is_quick ? 9 : parts[part].run == call_overhead ? MAX_SAMPLES : parts[part].run == packed_synchronously ? 3 : 15;
+        samples = is_quick ? 9 : parts[part].run == call_overhead || parts[part].run == graphs ? MAX_SAMPLES : 15;
         if (wanted) parts[part].run();
         found += wanted;
     }

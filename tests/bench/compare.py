@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 SYNCHRONOUS = "packed-synchronous"
-OTHER_PARTS = ["calls", "allocation", "threads", "bandwidth", "floats", "packed"]
+OTHER_PARTS = ["calls", "allocation", "threads", "bandwidth", "floats", "packed", "graphs", "pipeline"]
 
 # A measurement's name, with its figures and their unit.
 Line = tuple[str, list[str]]
@@ -54,6 +54,15 @@ def beside_nvidia(bench: list[str]) -> list[Line]:
 def beside_linux(under_wine: list[str], on_linux: list[str]) -> list[Line]:
     wine, linux = (measure([*bench, "--quick", "floats", "packed"]) for bench in (under_wine, on_linux))
     return [(name, [ours, *rest]) for (name, (ours, _unit)), (_name, rest) in zip(wine, linux, strict=True)]
+
+
+def beside_hip(launcher: str, command: list[str]) -> list[Line]:
+    """HIP gets the same kernel as a code object."""
+    with TemporaryDirectory() as folder:
+        ptx, code = Path(folder, "empty.ptx"), Path(folder, "empty.hsaco")
+        ptx.write_text(".version 7.0\n.target sm_70\n.address_size 64\n.visible .entry empty() { ret; }\n")
+        subprocess.run([launcher, "compile", ptx, "--arch", "gfx1100", "-o", code], check=True)
+        return measure([*command, str(ptx), str(code)])
 
 
 def with_our_cufile(launcher: str, command: list[str]) -> list[Line]:
@@ -111,6 +120,8 @@ def main(kind: str, launcher: str, program: str, *rest: str) -> None:
         table = repeat(lambda: beside_nvidia(run))
         print_table(table, "NVIDIA", "redshim")
         Path(rest[0]).write_text(chart(table))
+        elif kind == "sim":
+        print_table(repeat(lambda: beside_hip(launcher, [*run, *rest])), "Reference", "redshim")
     elif kind == "wine":
         print_table(repeat(lambda: beside_linux(list(rest), run)), "Linux", "Wine")
     elif kind == "files-nvidia":

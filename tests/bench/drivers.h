@@ -10,7 +10,8 @@
     X(cuMemAllocFromPoolAsync) X(cuMemFree) X(cuMemFreeAsync) X(cuMemFreeHost) X(cuMemHostAlloc) X(cuMemPoolCreate)     \
     X(cuMemPoolSetAttribute) X(cuMemcpy2D) X(cuMemcpy2DAsync) X(cuMemcpyDtoH) X(cuMemcpyHtoD) X(cuMemcpyHtoDAsync)      \
     X(cuModuleGetFunction) X(cuModuleLoadData) X(cuStreamCreate) X(cuStreamQuery) X(cuStreamSynchronize)                \
-    X(cuStreamWaitEvent)
+    X(cuStreamWaitEvent) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch)  \
+    X(cuTexObjectCreate) X(cuMemcpyDtoHAsync)
 
 #define MEMBER(name) __typeof__(name) *name;
 static struct { FUNCTIONS(MEMBER) CUcontext context; } drivers[2];

@@ -230,6 +230,37 @@ static void graphs(void) {
     TRY(cuGraphDestroy(graph));
 }
 
+/* The second launch makes one of HIP's graphs, and the third updates it. */
+static void runs_of_kernels(void) {
+    enum { KERNELS = 8 };
+    CUmodule module;
+    CUfunction store;
+    CUgraph graph;
+    CUgraphExec exec;
+    CUgraphNode nodes[KERNELS];
+    CUdeviceptr address;
+    uint32_t value = 1;
+    TRY(cuModuleLoadData(&module, STORE_PTX));
+    TRY(cuModuleGetFunction(&store, module, "store"));
+    CUDA_KERNEL_NODE_PARAMS kernel = {store, 1, 1, 1, 1, 1, 1, 0, (void *[]){&address, &value}};
+    TRY(cuGraphCreate(&graph, 0));
+    for (int i = 0; i < KERNELS; i++) {
+        address = device + 4 * i;
+        TRY(cuGraphAddKernelNode(&nodes[i], graph, nodes + i - (i > 0), i > 0, &kernel));
+    }
+    TRY(cuGraphInstantiate(&exec, graph, 0));
+    for (; value < 4; value++) {
+        for (int i = 0; i < KERNELS; i++) {
+            address = device + 4 * i;
+            TRY(cuGraphExecKernelNodeSetParams(exec, nodes[i], &kernel));
+        }
+        TRY(cuGraphLaunch(exec, stream));
+        expect_on_device(device, KERNELS, value);
+    }
+    TRY(cuGraphExecDestroy(exec));
+    TRY(cuGraphDestroy(graph));
+}
+
 static void peers(void) {
     CUcontext peer;
     TRY(cuCtxCreate_v2(&peer, 0, 1));
@@ -282,7 +313,8 @@ static const char *const objects[][3] = {
     {"hipHostRegister", "", "hipHostUnregister"}, {"hipArray3DCreate", "", "hipArrayDestroy"},
     {"hipModuleLoadData", "", "hipModuleUnload"}, {"hipMemAddressReserve", "", "hipMemAddressFree"},
     {"hipMemCreate", "hipMemImportFromShareableHandle", "hipMemRelease"}, {"hipMemMap", "", "hipMemUnmap"},
-    {"hipTexObjectCreate", "", "hipTexObjectDestroy"}, {"hipIpcOpenMemHandle", "", "hipIpcCloseMemHandle"}};
+    {"hipTexObjectCreate", "", "hipTexObjectDestroy"}, {"hipIpcOpenMemHandle", "", "hipIpcCloseMemHandle"},
+    {"hipGraphCreate", "", "hipGraphDestroy"}, {"hipGraphInstantiateWithFlags", "", "hipGraphExecDestroy"}};
 
 static int64_t alive(const char *const kind[3]) { return successes(kind[0]) + successes(kind[1]) - successes(kind[2]); }
 
@@ -333,6 +365,6 @@ int main(int argc, char **argv) {
 #define JOB(job) fail_each_call(#job, job)
     JOB(linear_memory), JOB(fills_and_arrays), JOB(kernels), JOB(events_and_words);
     JOB(pools), JOB(virtual_memory), JOB(graphs), JOB(peers), JOB(other_processes);
-    JOB(shareable_handles), JOB(green_contexts);
+    JOB(shareable_handles), JOB(green_contexts), JOB(runs_of_kernels);
     return 0;
 }

@@ -11,7 +11,9 @@ pub fn api_check(areas: &str, packed_formats: &str) -> Command {
         .arg(in_repository("tests/api/known-differences.txt"))
         .args(["--", LAUNCHER, "run", "--device", "sim", "--"])
         .env("CUDA_HOME", &TOOLKIT.home)
-        .env("REDSHIM_PACKED_FORMATS", packed_formats);
+        .env("REDSHIM_PACKED_FORMATS", packed_formats)
+        // The recordings hold every bit, which the texture unit's filter does not give.
+        .env("REDSHIM_TEXTURES", "exact");
     check
 }
 

@@ -16,6 +16,7 @@ mod cudnn;
 mod cufft;
 mod cufile;
 mod driver;
+mod fast_paths;
 mod hip_releases;
 mod install;
 mod launcher;

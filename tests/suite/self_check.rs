@@ -61,6 +61,8 @@ fn threads_shortages_and_faults_keep_the_rules_on_locks() {
     for (file, arguments, mebibytes) in [
         ("faulty_gpu.c", &["0"][..], "128"),
         ("full_gpu.c", &[], "128"),
+        ("large_copies.c", &[], "8192"),
+        ("long_graphs.c", &[], "8192"),
         ("out_of_memory.c", &[], "128"),
         ("processes.c", &[], "128"),
         ("random_copies.c", &[], "8192"),

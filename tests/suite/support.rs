@@ -27,6 +27,7 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
         "REDSHIM_LIBRARIES",
         "REDSHIM_LOG",
         "REDSHIM_PACKED_FORMATS",
+        "REDSHIM_TEXTURES",
         "LD_PRELOAD",
         "LD_LIBRARY_PATH",
     ] {

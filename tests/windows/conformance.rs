@@ -15,6 +15,7 @@ fn check(areas: &str, packed_formats: &str) {
         .args(["run", "--"])
         .env("CUDA_HOME", &TOOLKIT.home)
         .env("REDSHIM_PACKED_FORMATS", packed_formats)
+        .env("REDSHIM_TEXTURES", "exact")
         .succeeds();
 }
 

@@ -178,6 +178,7 @@ fn bench(device: Option<&str>) -> Result<()> {
         "sim" => count_products()
             .and_then(|()| count_maths())
             .and_then(|()| measure_compiler())
+            .and_then(|()| count_lookups())
             .and_then(|()| count_llama())
             .and_then(|()| time_pytorch()),
         _ => Ok(()),
@@ -212,6 +213,18 @@ fn count_maths() -> Result<()> {
         .arg(Stack::Hip6_4.prefix_with_maths()?))
 }
 
+fn count_lookups() -> Result<()> {
+    let lookups = target_folder()?.join("bench/lookups");
+    Toolkit::find_or_install()?.build(
+        &repository().join("tests/programs/lookups.c"),
+        &lookups,
+        &[],
+    )?;
+    run(Command::new("python3")
+        .arg(repository().join("tests/bench/textures.py"))
+        .args([build_launcher()?, lookups, xtask::ffmpeg()?]))
+}
+
 fn time_pytorch() -> Result<()> {
     run(Command::new("python3")
         .arg(repository().join("tests/bench/pytorch.py"))
@@ -220,11 +233,19 @@ fn time_pytorch() -> Result<()> {
 }
 
 fn count_llama() -> Result<()> {
-    let launcher = build_launcher()?;
+    let (launcher, scripts) = (build_launcher()?, repository().join("tests/bench"));
+    let given = [
+        &launcher,
+        &llama::model("q4_k_m", &launcher)?,
+        &llama::programs()?,
+    ];
     run(Command::new("python3")
-        .arg(repository().join("tests/bench/llama.py"))
-        .args([&launcher, &llama::model("q4_k_m", &launcher)?])
-        .args([llama::programs()?, Stack::native_llama()?]))
+        .arg(scripts.join("llama.py"))
+        .args(given)
+        .arg(Stack::native_llama()?))?;
+    run(Command::new("python3")
+        .arg(scripts.join("tokens.py"))
+        .args(given))
 }
 
 /// Builds a benchmark on those of NVIDIA's libraries, and gives the first arguments of the script that repeats it.

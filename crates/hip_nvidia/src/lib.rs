@@ -92,6 +92,13 @@ forward! {
     hipEventQuery(event: Pointer) => cuEventQuery(event);
     hipEventElapsedTime(time: *mut f32, start: Pointer, end: Pointer) => cuEventElapsedTime(time, start, end);
 
+        hipGraphCreate(graph: Pointer, flags: u32) => cuGraphCreate(graph, flags);
+    hipGraphDestroy(graph: Pointer) => cuGraphDestroy(graph);
+    hipGraphAddKernelNode(node: Pointer, graph: Pointer, after: Pointer, count: usize, kernel: &hipKernelNodeParams) => cuGraphAddKernelNode_v2(node, graph, after, count, &module::kernel_node(kernel));
+    hipGraphInstantiateWithFlags(executable: Pointer, graph: Pointer, flags: u64) => cuGraphInstantiateWithFlags(executable, graph, flags);
+    hipGraphExecKernelNodeSetParams(executable: Pointer, node: Pointer, kernel: &hipKernelNodeParams) => cuGraphExecKernelNodeSetParams_v2(executable, node, &module::kernel_node(kernel));
+    hipGraphExecDestroy(executable: Pointer) => cuGraphExecDestroy(executable);
+    hipGraphLaunch(executable: Pointer, stream: Pointer) => cuGraphLaunch(executable, stream);
     hipModuleUnload(module: Pointer) => cuModuleUnload(module);
     hipModuleGetGlobal(address: Pointer, bytes: *mut usize, module: Pointer, name: *const c_char) => cuModuleGetGlobal_v2(address, bytes, module, name);
     hipFuncGetAttribute(value: *mut i32, attribute: u32, function: Pointer) => cuFuncGetAttribute(value, attribute, function);

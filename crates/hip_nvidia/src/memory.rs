@@ -53,6 +53,18 @@ unsafe extern "C" fn hipDrvMemcpy3DAsync(hip: &HIP_MEMCPY3D, stream: Pointer) ->
         })*};
     }
     translate!(src, dst);
+    // NVIDIA's driver is quicker with the call that a program would make for a frame.
+    let is_upload = copy.dstMemoryType == CUmemorytype::CU_MEMORYTYPE_ARRAY
+        && copy.srcMemoryType != copy.dstMemoryType;
+    if is_upload && (copy.Depth, copy.dstZ) == (1, 0) {
+        let mut flat = cuda_types::CUDA_MEMCPY2D::default();
+        macro_rules! take {
+            ($($field:ident)*) => {$(flat.$field = copy.$field;)*};
+        }
+        take!(srcMemoryType srcHost srcDevice srcPitch dstMemoryType dstArray dstXInBytes dstY WidthInBytes Height);
+        // SAFETY: see the crate.
+        return unsafe { call!(cuMemcpy2DAsync_v2(&flat, stream)) };
+    }
     // SAFETY: see the crate.
     unsafe { call!(cuMemcpy3DAsync_v2(&copy, stream)) }
 }

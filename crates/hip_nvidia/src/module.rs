@@ -3,7 +3,11 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::{null, null_mut};
 
-use cuda_types::{CUfunction_attribute as Attribute, CUjit_option, CUjitInputType, CUresult};
+use cuda_types::{
+    CUDA_KERNEL_NODE_PARAMS, CUfunction_attribute as Attribute, CUjit_option, CUjitInputType,
+    CUresult,
+};
+use hip_sys::hip::hipKernelNodeParams;
 
 use crate::device::named_attribute;
 use crate::{Pointer, driver};
@@ -122,5 +126,21 @@ unsafe extern "C" fn hipModuleGetFunction(
             Attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
             most - fixed
         ))
+    }
+}
+
+pub fn kernel_node(hip: &hipKernelNodeParams) -> CUDA_KERNEL_NODE_PARAMS {
+    let (grid, block) = (hip.gridDim, hip.blockDim);
+    CUDA_KERNEL_NODE_PARAMS {
+        func: hip.func.cast(),
+        gridDimX: grid.x,
+        gridDimY: grid.y,
+        gridDimZ: grid.z,
+        blockDimX: block.x,
+        blockDimY: block.y,
+        blockDimZ: block.z,
+        sharedMemBytes: hip.sharedMemBytes,
+        kernelParams: hip.kernelParams,
+        ..Default::default()
     }
 }

@@ -56,6 +56,20 @@ impl Sheet<'_> {
         }
     }
 
+    /// For an answer that is judged by a bound, and not by a recording.
+    pub fn at_most(&mut self, check: impl Display, value: f64, bound: f64) {
+        match value <= bound {
+            true => self.outcome.passed += 1,
+            false => {
+                (self.outcome).abandon(format!("{check}: expected at most {bound}, got {value}"))
+            }
+        }
+    }
+
+    pub fn figure(&mut self, text: String) {
+        self.outcome.figures.push(text);
+    }
+
     /// Shows the value that a call produced, or the status with which it failed.
     pub fn query<Value: Display>(
         &mut self,

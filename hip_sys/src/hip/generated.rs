@@ -1055,8 +1055,52 @@ impl hipMemAllocationHandleType {
 #[repr(transparent)]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct hipMemAllocationHandleType(pub ::core::ffi::c_uint);
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone, PartialEq, Eq)]
+pub struct dim3 {
+    pub x: u32,
+    pub y: u32,
+    pub z: u32,
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipGraph {
+    _unused: [u8; 0],
+}
+pub type hipGraph_t = *mut ihipGraph;
+#[repr(C)]
+#[derive(Debug)]
+pub struct hipGraphNode {
+    _unused: [u8; 0],
+}
+pub type hipGraphNode_t = *mut hipGraphNode;
+#[repr(C)]
+#[derive(Debug)]
+pub struct hipGraphExec {
+    _unused: [u8; 0],
+}
+pub type hipGraphExec_t = *mut hipGraphExec;
 pub type hipHostFn_t =
     ::core::option::Option<unsafe extern "C" fn(userData: *mut ::core::ffi::c_void)>;
+#[repr(C)]
+#[derive(Debug, Copy, Clone, PartialEq, Eq)]
+pub struct hipKernelNodeParams {
+    pub blockDim: dim3,
+    pub extra: *mut *mut ::core::ffi::c_void,
+    pub func: *mut ::core::ffi::c_void,
+    pub gridDim: dim3,
+    pub kernelParams: *mut *mut ::core::ffi::c_void,
+    pub sharedMemBytes: ::core::ffi::c_uint,
+}
+impl Default for hipKernelNodeParams {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone, PartialEq, Eq)]
 pub struct hipMemAllocationProp {
@@ -1458,6 +1502,44 @@ pub struct Functions {
         unsafe extern "C" fn(texObject: hipTextureObject_t) -> hipError_t,
         ::libloading::Error,
     >,
+    pub hipGraphCreate: Result<
+        unsafe extern "C" fn(pGraph: *mut hipGraph_t, flags: ::core::ffi::c_uint) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGraphDestroy:
+        Result<unsafe extern "C" fn(graph: hipGraph_t) -> hipError_t, ::libloading::Error>,
+    pub hipGraphInstantiateWithFlags: Result<
+        unsafe extern "C" fn(
+            pGraphExec: *mut hipGraphExec_t,
+            graph: hipGraph_t,
+            flags: ::core::ffi::c_ulonglong,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGraphLaunch: Result<
+        unsafe extern "C" fn(graphExec: hipGraphExec_t, stream: hipStream_t) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGraphExecDestroy:
+        Result<unsafe extern "C" fn(graphExec: hipGraphExec_t) -> hipError_t, ::libloading::Error>,
+    pub hipGraphAddKernelNode: Result<
+        unsafe extern "C" fn(
+            pGraphNode: *mut hipGraphNode_t,
+            graph: hipGraph_t,
+            pDependencies: *const hipGraphNode_t,
+            numDependencies: usize,
+            pNodeParams: *const hipKernelNodeParams,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
+    pub hipGraphExecKernelNodeSetParams: Result<
+        unsafe extern "C" fn(
+            hGraphExec: hipGraphExec_t,
+            node: hipGraphNode_t,
+            pNodeParams: *const hipKernelNodeParams,
+        ) -> hipError_t,
+        ::libloading::Error,
+    >,
     pub hipMemAddressFree: Result<
         unsafe extern "C" fn(devPtr: *mut ::core::ffi::c_void, size: usize) -> hipError_t,
         ::libloading::Error,
@@ -1633,6 +1715,17 @@ impl Functions {
         let hipTexObjectCreate = unsafe { __library.get(b"hipTexObjectCreate\0") }.map(|sym| *sym);
         let hipTexObjectDestroy =
             unsafe { __library.get(b"hipTexObjectDestroy\0") }.map(|sym| *sym);
+        let hipGraphCreate = unsafe { __library.get(b"hipGraphCreate\0") }.map(|sym| *sym);
+        let hipGraphDestroy = unsafe { __library.get(b"hipGraphDestroy\0") }.map(|sym| *sym);
+        let hipGraphInstantiateWithFlags =
+            unsafe { __library.get(b"hipGraphInstantiateWithFlags\0") }.map(|sym| *sym);
+        let hipGraphLaunch = unsafe { __library.get(b"hipGraphLaunch\0") }.map(|sym| *sym);
+        let hipGraphExecDestroy =
+            unsafe { __library.get(b"hipGraphExecDestroy\0") }.map(|sym| *sym);
+        let hipGraphAddKernelNode =
+            unsafe { __library.get(b"hipGraphAddKernelNode\0") }.map(|sym| *sym);
+        let hipGraphExecKernelNodeSetParams =
+            unsafe { __library.get(b"hipGraphExecKernelNodeSetParams\0") }.map(|sym| *sym);
         let hipMemAddressFree = unsafe { __library.get(b"hipMemAddressFree\0") }.map(|sym| *sym);
         let hipMemAddressReserve =
             unsafe { __library.get(b"hipMemAddressReserve\0") }.map(|sym| *sym);
@@ -1707,6 +1800,13 @@ impl Functions {
             hipLaunchHostFunc,
             hipTexObjectCreate,
             hipTexObjectDestroy,
+            hipGraphCreate,
+            hipGraphDestroy,
+            hipGraphInstantiateWithFlags,
+            hipGraphLaunch,
+            hipGraphExecDestroy,
+            hipGraphAddKernelNode,
+            hipGraphExecKernelNodeSetParams,
             hipMemAddressFree,
             hipMemAddressReserve,
             hipMemCreate,
@@ -2414,6 +2514,93 @@ impl Functions {
                 .hipTexObjectDestroy
                 .as_ref()
                 .expect("Expected function, got error."))(texObject)
+        }
+    }
+    pub unsafe fn hipGraphCreate(
+        &self,
+        pGraph: *mut hipGraph_t,
+        flags: ::core::ffi::c_uint,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphCreate
+                .as_ref()
+                .expect("Expected function, got error."))(pGraph, flags)
+        }
+    }
+    pub unsafe fn hipGraphDestroy(&self, graph: hipGraph_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(graph)
+        }
+    }
+    pub unsafe fn hipGraphInstantiateWithFlags(
+        &self,
+        pGraphExec: *mut hipGraphExec_t,
+        graph: hipGraph_t,
+        flags: ::core::ffi::c_ulonglong,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphInstantiateWithFlags
+                .as_ref()
+                .expect("Expected function, got error."))(pGraphExec, graph, flags)
+        }
+    }
+    pub unsafe fn hipGraphLaunch(
+        &self,
+        graphExec: hipGraphExec_t,
+        stream: hipStream_t,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphLaunch
+                .as_ref()
+                .expect("Expected function, got error."))(graphExec, stream)
+        }
+    }
+    pub unsafe fn hipGraphExecDestroy(&self, graphExec: hipGraphExec_t) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphExecDestroy
+                .as_ref()
+                .expect("Expected function, got error."))(graphExec)
+        }
+    }
+    pub unsafe fn hipGraphAddKernelNode(
+        &self,
+        pGraphNode: *mut hipGraphNode_t,
+        graph: hipGraph_t,
+        pDependencies: *const hipGraphNode_t,
+        numDependencies: usize,
+        pNodeParams: *const hipKernelNodeParams,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphAddKernelNode
+                .as_ref()
+                .expect("Expected function, got error."))(
+                pGraphNode,
+                graph,
+                pDependencies,
+                numDependencies,
+                pNodeParams,
+            )
+        }
+    }
+    pub unsafe fn hipGraphExecKernelNodeSetParams(
+        &self,
+        hGraphExec: hipGraphExec_t,
+        node: hipGraphNode_t,
+        pNodeParams: *const hipKernelNodeParams,
+    ) -> hipError_t {
+        unsafe {
+            (self
+                .hipGraphExecKernelNodeSetParams
+                .as_ref()
+                .expect("Expected function, got error."))(hGraphExec, node, pNodeParams)
         }
     }
     pub unsafe fn hipMemAddressFree(

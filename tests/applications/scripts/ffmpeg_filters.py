@@ -5,6 +5,7 @@ ffmpeg_filters.py FFMPEG [--record]
 
 import hashlib
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -28,12 +29,13 @@ FILTERS = [
 ]
 
 
-def frames(chain: str, given: str) -> bytes:
+def frames(chain: str, given: str, textures: str = "exact") -> bytes:
     source = ["-f", "lavfi", "-i", f"testsrc2=160x96:rate=8:duration=2,format={given},setrange=tv"]
     # With `hwupload_cuda`, ffmpeg frees the device before some filters, and crashes on NVIDIA's driver too.
     source += ["-init_hw_device", "cuda=gpu", "-filter_hw_device", "gpu"]
     output = ["-vf", chain, "-fps_mode", "passthrough", "-f", "rawvideo", "-"]
-    return subprocess.run([sys.argv[1], "-v", "error", *source, *output], check=True, stdout=subprocess.PIPE).stdout
+    command = [sys.argv[1], "-v", "error", *source, *output]
+    return subprocess.check_output(command, env=os.environ | {"REDSHIM_TEXTURES": textures})
 
 
 def decibels(one: bytes, other: bytes) -> float:
@@ -43,7 +45,9 @@ def decibels(one: bytes, other: bytes) -> float:
 
 lines = []
 for name, twin, given, made in FILTERS:
-    result = frames(f"hwupload,{name},hwdownload,format={made}", given)
+    result, usual = (frames(f"hwupload,{name},hwdownload,format={made}", given, it) for it in ("exact", "auto"))
+    # Only that filter has the texture unit blend.
+    assert max(abs(a - b) for a, b in zip(result, usual, strict=True)) <= ("bilinear" in name), name
     likeness = f"{decibels(result, frames(f'{twin},format={made}', given)):.0f} dB from its twin" if twin else "no twin"
     lines.append(f"{name}: {hashlib.sha256(result).hexdigest()[:16]}, {likeness}\n")
     print(lines[-1], end="", flush=True)

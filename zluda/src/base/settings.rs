@@ -13,6 +13,8 @@ pub struct Settings {
     pub packed_formats: PackedFormats,
     /// The most freed pinned memory to keep for reuse.
     pub pinned_budget: usize,
+    /// `REDSHIM_TEXTURES`: whether lookups may go to the texture unit.
+    pub uses_texture_unit: bool,
 }
 
 /// `REDSHIM_PACKED_FORMATS`: how format 80, which HIP lacks, is kept.
@@ -28,6 +30,7 @@ pub fn read() -> Result {
     let settings = Settings {
         packed_formats: PackedFormats::from_environment()?,
         pinned_budget: pinned_budget()?,
+        uses_texture_unit: uses_texture_unit()?,
     };
     SETTINGS.get_or_init(|| settings);
     Ok(())
@@ -48,6 +51,18 @@ impl PackedFormats {
                 "REDSHIM_PACKED_FORMATS is {setting:?}; it takes cpu or gpu"
             ),
         }
+    }
+}
+
+fn uses_texture_unit() -> Result<bool> {
+    let setting = std::env::var_os("REDSHIM_TEXTURES").unwrap_or_default();
+    match setting.to_ascii_lowercase().to_str() {
+        Some("" | "auto") => Ok(true),
+        Some("exact") => Ok(false),
+        _ => bail!(
+            INVALID_VALUE,
+            "REDSHIM_TEXTURES is {setting:?}; it takes auto or exact"
+        ),
     }
 }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::function::Function;
 use crate::error::Result;
-use crate::hip::{Queue, Shape};
+use crate::hip::{self, Queue, Shape};
 
 /// Room for a kernel's parameters in CUDA's layout. Only those past CUDA's classic limit need an
 /// allocation.
@@ -75,13 +75,26 @@ impl<'a> Launch<'a> {
         if self.cooperative {
             check_cooperation(&self.function, self.shape)?;
         }
-        let code = self.function.load_for(self.shape)?;
+        let (code, shape) = self.code()?;
+        // SAFETY: `new` gave the parameters their size.
+        unsafe { code.launch(queue, shape, &self.parameters, self.cooperative) }
+    }
+
+    /// For a launch that is not cooperative.
+    pub fn link(&self) -> Result<hip::Link<'_>> {
+        let (code, shape) = self.code()?;
+        // SAFETY: as above.
+        Ok(unsafe { hip::Link::new(code, shape, &self.parameters) })
+    }
+
+    /// With the shape that HIP is to give it.
+    #[inline(always)]
+    pub fn code(&self) -> Result<(&hip::Function, Shape)> {
         let mut shape = self.shape;
         if self.function.needs_slabs(shape.shared_bytes as usize) {
             shape.shared_bytes = 0;
         }
-        // SAFETY: `new` gave the parameters their size.
-        unsafe { code.launch(queue, shape, &self.parameters, self.cooperative) }
+        Ok((self.function.load_for(self.shape)?, shape))
     }
 }
 

@@ -110,7 +110,7 @@ impl Reference {
             sampler,
             view: None,
         }
-        .header()
+        .header(self.context.get()?.device)
     }
 
     /// Settings come one at a time, so they need not fit together until a kernel runs.

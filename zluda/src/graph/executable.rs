@@ -1,8 +1,8 @@
 //! An instantiated graph. A launch queues its steps on the launching stream, and its branches on
 //! that stream's side queues.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use cuda_types::CUgraphInstantiateResult as Outcome;
 
@@ -11,6 +11,7 @@ use super::branches::{self, Placement};
 use super::condition::Condition;
 use super::operation::{Checked, Operation, Replay};
 use super::plan::{self, Mismatch, Plan, Role, Step};
+use super::runs::{self, Kept, Part};
 use super::steering::{Choice, Steering};
 use super::structure::{Content, Graph, Node};
 use crate::base::handle::object;
@@ -54,12 +55,16 @@ struct Version {
     plan: Plan,
     /// One for each step.
     enabled: Vec<bool>,
+    /// Made by its first launch, with a number that no other version has.
+    parts: OnceLock<(u64, Vec<Part>)>,
 }
 
 struct Launches {
     /// For each step that is awaited, once it has run.
     markers: Vec<Option<Marker>>,
     last_end: Option<Point>,
+    /// By the first step of a run.
+    runs: BTreeMap<usize, Kept>,
 }
 
 object!(Executable, "executable graph", INVALID_VALUE);
@@ -101,8 +106,13 @@ impl Executable {
             launches: Mutex::new(Launches {
                 markers: plan.steps.iter().map(|_| None).collect(),
                 last_end: None,
+                runs: BTreeMap::new(),
             }),
-            version: Mutex::new(Arc::new(Version { plan, enabled })),
+            version: Mutex::new(Arc::new(Version {
+                plan,
+                enabled,
+                parts: OnceLock::new(),
+            })),
             placements,
             devices,
             indices,
@@ -112,7 +122,10 @@ impl Executable {
 
     /// What `action` takes out of the version, it must leave for its caller to drop, after the lock.
     fn change<R>(&self, action: impl FnOnce(&mut Version) -> R) -> R {
-        action(Arc::make_mut(&mut self.version.lock()))
+        let mut version = self.version.lock();
+        let version = Arc::make_mut(&mut version);
+        version.parts.take();
+        action(version)
     }
 
     pub fn update(&self, graph: &Graph) -> Result<std::result::Result<(), Mismatch>> {
@@ -154,7 +167,7 @@ impl Executable {
     /// Reads or changes whether a node runs.
     pub fn with_switch<R>(&self, node: &Node, action: impl FnOnce(&mut bool) -> R) -> Result<R> {
         let index = self.index_of(node)?;
-        self.change(|Version { plan, enabled }| {
+        self.change(|Version { plan, enabled, .. }| {
             let has_switch = matches!(
                 plan.steps[index].content,
                 Content::Kernel(_) | Content::Library(..) | Content::Copy(..) | Content::Fill(..)
@@ -179,7 +192,9 @@ struct Prepared<'a> {
     stream: &'a Stream,
     plan: &'a Plan,
     placements: &'a [Placement],
-    /// For each step that queues something.
+    version: u64,
+    parts: &'a [Part],
+    /// For each part that is one step, and queues something. The list ends with the last of them.
     checked: Vec<Option<Checked<'a>>>,
     steering: Option<&'a Arc<Steering>>,
     /// By step.
@@ -195,7 +210,10 @@ impl Replay for Executable {
         let prepared = Prepared::new(self, &version, stream)?;
         let mut launches = self.launches.lock();
         let change = Change::of(
-            version.plan.steps.iter().filter_map(block_of),
+            prepared
+                .parts
+                .iter()
+                .filter_map(|part| block_of(&version.plan.steps[part.first])),
             self.options.frees_on_launch,
         )?;
         let mut is_joined = true;
@@ -204,6 +222,10 @@ impl Replay for Executable {
             is_joined = prepared.join(own, queued.is_ok()).is_ok();
             queued
         });
+        // Letting go of the last end lets the stream use its marker again.
+        launches
+            .last_end
+            .take_if(|last| last.stream == stream.id && is_joined);
         let end = stream.point().ok().filter(|_| is_joined);
         if let Some(end) = &end {
             change.note_use(end);
@@ -243,21 +265,34 @@ fn block_of(step: &Step) -> Option<(&Arc<Block>, bool)> {
 
 impl<'a> Prepared<'a> {
     fn new(executable: &'a Executable, version: &'a Version, stream: &'a Stream) -> Result<Self> {
-        let check = |(step, enabled): (&'a Step, &bool)| {
-            if !enabled || step.depth > 0 {
-                return Ok(None);
-            }
-            step.content.check_still_valid()?;
-            step.content.operation().map(Operation::check).transpose()
-        };
-        let checked =
-            (version.plan.steps.iter().zip(&version.enabled).map(check)).collect::<Result<_>>()?;
-        let mut choices = HashMap::new();
-        for (index, step) in version.plan.steps.iter().enumerate() {
-            if let (Content::Conditional(conditional, _), 0) = (&step.content, step.depth) {
-                let choice =
-                    Choice::new(conditional, &version.plan.steps[..=index], &version.enabled)?;
-                choices.insert(index, Arc::new(choice));
+        let Version {
+            plan,
+            enabled,
+            parts,
+        } = version;
+        let (id, parts) = parts.get_or_init(|| {
+            (
+                new_id(),
+                runs::divide(&plan.steps, enabled, &executable.placements),
+            )
+        });
+        let (mut checked, mut choices) = (Vec::new(), HashMap::new());
+        for (place, &Part { first, ref run, .. }) in parts.iter().enumerate() {
+            if let Some(run) = run {
+                run.witnesses
+                    .iter()
+                    .try_for_each(|index| plan.steps[*index].content.check_still_valid())?;
+            } else if enabled[first] {
+                let content = &plan.steps[first].content;
+                content.check_still_valid()?;
+                checked.resize_with(place, || None);
+                checked.push(content.operation().map(Operation::check).transpose()?);
+                if let Content::Conditional(conditional, _) = content {
+                    choices.insert(
+                        first,
+                        Arc::new(Choice::new(conditional, &plan.steps[..=first], enabled)?),
+                    );
+                }
             }
         }
         stream.forbid_capture()?;
@@ -265,7 +300,9 @@ impl<'a> Prepared<'a> {
         let routes = executable.devices.iter().zip(queues);
         let prepared = Self {
             stream,
-            plan: &version.plan,
+            plan,
+            version: *id,
+            parts,
             placements: &executable.placements,
             checked,
             steering: executable.steering.as_ref(),
@@ -274,8 +311,10 @@ impl<'a> Prepared<'a> {
                 .map(|(device, queue)| Route::new(device, queue))
                 .collect(),
         };
-        for index in 0..prepared.checked.len() {
-            prepared.route(index).rehearse(|| prepared.run(index))?;
+        for (place, part) in parts.iter().enumerate().take(prepared.checked.len()) {
+            prepared
+                .route(part.first)
+                .rehearse(|| prepared.run(place))?;
         }
         Ok(prepared)
     }
@@ -284,16 +323,28 @@ impl<'a> Prepared<'a> {
         &self.routes[self.placements[index].branch]
     }
 
-    fn run(&self, index: usize) -> Result {
+    /// A part that is one step.
+    fn run(&self, place: usize) -> Result {
+        let (index, checked) = (
+            self.parts[place].first,
+            self.checked.get(place).and_then(Option::as_ref),
+        );
         let context = self.plan.steps[index]
             .content
             .context()
             .unwrap_or(&self.stream.context);
-        (self.checked[index].as_ref())
-            .map_or(Ok(()), |checked| checked.run(context, self.route(index)))
+        checked.map_or(Ok(()), |checked| checked.run(context, self.route(index)))
     }
 
-    fn queue_steps(&self, Launches { markers, last_end }: &mut Launches, own: Queue) -> Result {
+    fn queue_steps(
+        &self,
+        Launches {
+            markers,
+            last_end,
+            runs,
+        }: &mut Launches,
+        own: Queue,
+    ) -> Result {
         if let Some(last) = last_end
             .as_ref()
             .filter(|last| last.stream != self.stream.id)
@@ -307,7 +358,16 @@ impl<'a> Prepared<'a> {
             }
         }
         self.routes[0].queue.follow(own)?;
-        for (index, (step, placement)) in self.plan.steps.iter().zip(self.placements).enumerate() {
+        // An update can move the start of a run.
+        runs.retain(|first, _| {
+            self.parts
+                .binary_search_by_key(first, |part| part.first)
+                .is_ok_and(|place| self.parts[place].run.is_some())
+        });
+        for (place, part) in self.parts.iter().enumerate() {
+            let index = part.first;
+            let (step, placement) = (&self.plan.steps[index], &self.placements[index]);
+
             let queue = self.route(index).queue;
             queue.gpu.select()?;
             for earlier in step.after.iter().map(|back| index - back) {
@@ -318,15 +378,22 @@ impl<'a> Prepared<'a> {
                     _ => {}
                 }
             }
-            match self
-                .steering
-                .and_then(|steering| Some((steering, self.choices.get(&index)?)))
-            {
-                Some((steering, choice)) => steering.queue(choice, queue)?,
-                None => self.run(index)?,
+            match (
+                &part.run,
+                self.steering
+                    .and_then(|steering| Some((steering, self.choices.get(&index)?))),
+            ) {
+                (Some(run), _) => runs.entry(index).or_default().launch(
+                    run,
+                    &self.plan.steps,
+                    self.version,
+                    queue,
+                )?,
+                (None, Some((steering, choice))) => steering.queue(choice, queue)?,
+                (None, None) => self.run(place)?,
             }
-            match &mut markers[index] {
-                _ if !placement.is_awaited => {}
+            match &mut markers[part.last] {
+                _ if !self.placements[part.last].is_awaited => {}
                 Some(done) => done.move_to_end_of(queue)?,
                 none => *none = Some(Marker::at_end_of(queue, false)?),
             }

@@ -12,6 +12,7 @@ mod executable;
 mod memory_nodes;
 mod operation;
 mod plan;
+mod runs;
 mod steering;
 mod structure;
 mod submit;

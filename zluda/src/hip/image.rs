@@ -32,13 +32,85 @@ impl ImageFormat {
     }
 }
 
+/// How the texture unit is to read elements.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    pub format: ImageFormat,
+    /// Whether integers become fractions.
+    pub is_normalised: bool,
+}
+
+/// In the order in which HIP numbers the formats of views.
+const CHANNELS: [hipArray_Format; 8] = [
+    hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT8,
+    hipArray_Format::HIP_AD_FORMAT_SIGNED_INT8,
+    hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT16,
+    hipArray_Format::HIP_AD_FORMAT_SIGNED_INT16,
+    hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT32,
+    hipArray_Format::HIP_AD_FORMAT_SIGNED_INT32,
+    hipArray_Format::HIP_AD_FORMAT_HALF,
+    hipArray_Format::HIP_AD_FORMAT_FLOAT,
+];
+
+/// One value for each reading of elements that have one size.
+pub struct ByReading<T>([[Lazy<T>; 2]; CHANNELS.len()]);
+
+impl<T> Default for ByReading<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T> ByReading<T> {
+    pub fn of(&self, reading: Reading) -> &Lazy<T> {
+        &self.0[reading.channel_index()][usize::from(reading.is_normalised)]
+    }
+}
+
+impl Reading {
+    /// With unsigned channels that are as wide as can be.
+    fn of_words(element_bytes: usize) -> Self {
+        let (channel, channels) = match element_bytes {
+            1 => (hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT8, 1),
+            2 => (hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT16, 1),
+            bytes => (
+                hipArray_Format::HIP_AD_FORMAT_UNSIGNED_INT32,
+                bytes as u32 / 4,
+            ),
+        };
+        Self {
+            format: ImageFormat { channel, channels },
+            is_normalised: false,
+        }
+    }
+
+    fn channel_index(self) -> usize {
+        CHANNELS
+            .iter()
+            .take_while(|it| **it != self.format.channel)
+            .count()
+    }
+
+    pub fn sampler(self) -> HIP_TEXTURE_DESC {
+        HIP_TEXTURE_DESC {
+            addressMode: [HIPaddress_mode::HIP_TR_ADDRESS_MODE_CLAMP; 3],
+            flags: if self.is_normalised {
+                0
+            } else {
+                HIP_TRSF_READ_AS_INTEGER
+            },
+            ..Default::default()
+        }
+    }
+}
+
 /// A HIP array.
 pub struct Image {
     handle: usize,
     pub format: ImageFormat,
     gpu: Gpu,
-    /// Made for the first texture or surface over the array.
-    raw_view: Lazy<TextureObject>,
+    /// Each is made for the first texture or surface that needs it.
+    views: ByReading<TextureObject>,
 }
 
 impl Image {
@@ -67,47 +139,33 @@ impl Image {
             handle: handle as usize,
             format,
             gpu,
-            raw_view: Lazy::default(),
+            views: ByReading::default(),
         })
     }
 
     /// How kernels reach the elements as unsigned words. It is valid while the array lives.
     pub fn descriptor(&self) -> Result<ImageDescriptor> {
-        let view = self.raw_view.get_or_make(|| self.view_as_words())?;
-        ensure!(
-            edge::os::is_readable(view.handle),
-            NOT_SUPPORTED,
-            "this HIP's textures do not show their descriptors"
-        );
-        // SAFETY: AMD's texture object is host memory that starts with its image's descriptor,
-        // which is where HIP's own kernels read it.
-        Ok(unsafe { (view.handle as *const ImageDescriptor).read() })
+        self.descriptor_for(Reading::of_words(self.format.element_bytes()))
     }
 
-    fn view_as_words(&self) -> Result<TextureObject> {
-        let sampler = HIP_TEXTURE_DESC {
-            addressMode: [HIPaddress_mode::HIP_TR_ADDRESS_MODE_CLAMP; 3],
-            flags: HIP_TRSF_READ_AS_INTEGER,
-            ..Default::default()
-        };
+    /// The same in another format, whose elements have the same size.
+    pub fn descriptor_for(&self, reading: Reading) -> Result<ImageDescriptor> {
         // HIP reads only the format of a view.
+        let number = 1 + 3 * reading.channel_index() as u32 + reading.format.channels.ilog2();
         let view = HIP_RESOURCE_VIEW_DESC {
-            format: match self.format.element_bytes() {
-                1 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X8,
-                2 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X16,
-                4 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_1X32,
-                8 => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_2X32,
-                _ => HIPresourceViewFormat::HIP_RES_VIEW_FORMAT_UINT_4X32,
-            },
+            format: HIPresourceViewFormat(number as _),
             ..Default::default()
         };
-        TextureObject::texture(
-            self.gpu,
-            Default::default(),
-            Some(self),
-            &sampler,
-            Some(&view),
-        )
+        let make = || {
+            TextureObject::texture(
+                self.gpu,
+                Default::default(),
+                Some(self),
+                &reading.sampler(),
+                Some(&view),
+            )
+        };
+        self.views.of(reading).get_or_make(make)?.descriptor()
     }
 
     pub(super) fn raw(&self) -> hipArray_t {
@@ -119,7 +177,7 @@ impl Drop for Image {
     fn drop(&mut self) {
         let handle = self.handle;
         before_waiting();
-        self.raw_view.take();
+        self.views = ByReading::default();
         // SAFETY: we own the array, and HIP waits for the work that uses it.
         release(move || unsafe { call!(hipArrayDestroy(handle as hipArray_t)) });
     }
@@ -159,6 +217,18 @@ impl TextureObject {
             handle: handle as usize,
             is_surface: false,
         })
+    }
+
+    /// Only AMD's textures have one.
+    pub fn descriptor(&self) -> Result<ImageDescriptor> {
+        ensure!(
+            edge::os::is_readable(self.handle),
+            NOT_SUPPORTED,
+            "this HIP's textures do not show their descriptors"
+        );
+        // SAFETY: AMD's texture object is host memory that starts with its image's descriptor,
+        // which is where HIP's own kernels read it.
+        Ok(unsafe { (self.handle as *const ImageDescriptor).read() })
     }
 
     pub fn surface(image: &Image) -> Result<Self> {

@@ -6,6 +6,7 @@
 #[macro_use]
 mod call;
 
+mod chain;
 mod device;
 mod fault;
 mod image;
@@ -23,8 +24,9 @@ mod temporary;
 mod version;
 mod virtual_memory;
 
+pub use chain::{Chain, Link};
 pub use device::{Gpu, Properties};
-pub use image::{Image, ImageFormat, TextureObject};
+pub use image::{ByReading, Image, ImageFormat, Reading, TextureObject};
 pub use memory::{Hint, Memory, advise, bind_to_node, registers_in_place};
 pub use module::{Function, Module, Shape};
 pub use queue::{Comparison, Direction, Endpoint, Marker, Pattern, Queue, Word, poll};

@@ -89,7 +89,7 @@ impl Drop for Module {
 }
 
 impl Function {
-    fn raw(&self) -> hipFunction_t {
+    pub(super) fn raw(&self) -> hipFunction_t {
         self.handle as hipFunction_t
     }
 
@@ -127,6 +127,13 @@ impl Function {
         Ok(blocks)
     }
 
+    #[inline(always)]
+    pub(super) fn point_at(&self, parameters: &[u8], arguments: &mut SmallVec<[*mut c_void; 32]>) {
+        for &offset in &self.offsets {
+            arguments.push(parameters.as_ptr().wrapping_add(offset) as *mut c_void);
+        }
+    }
+
     /// # Safety
     /// `parameters` has the size of all the kernel's arguments.
     pub unsafe fn launch(
@@ -138,10 +145,9 @@ impl Function {
     ) -> Result {
         let ([gx, gy, gz], [bx, by, bz]) = (shape.grid, shape.block);
         let (f, shared, on) = (self.raw(), shape.shared_bytes, queue.raw());
-        let mut arguments = SmallVec::<[*mut c_void; 32]>::new();
-        for &offset in &self.offsets {
-            arguments.push(parameters.as_ptr().wrapping_add(offset) as *mut c_void);
-        }
+        let mut arguments = SmallVec::new();
+        self.point_at(parameters, &mut arguments);
+
         let (list, extra) = (arguments.as_mut_ptr(), null_mut());
         // SAFETY: the handles are live, and HIP copies the argument before it returns.
         unsafe {

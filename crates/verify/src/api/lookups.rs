@@ -13,21 +13,21 @@ use super::kit::*;
 use crate::sheet::Sheet;
 
 const THREADS: usize = 512;
-const WRAP: u32 = 0;
-const CLAMP: u32 = 1;
+pub(super) const WRAP: u32 = 0;
+pub(super) const CLAMP: u32 = 1;
 const MIRROR: u32 = 2;
-const BORDER: u32 = 3;
-const AS_INTEGER: u32 = 1;
-const NORMALISED: u32 = 2;
+pub(super) const BORDER: u32 = 3;
+pub(super) const AS_INTEGER: u32 = 1;
+pub(super) const NORMALISED: u32 = 2;
 const SRGB: u32 = 0x10;
 const FULL_TRILINEAR: u32 = 0x20;
 const FOR_SURFACES: u32 = 2;
-const HALF: u32 = 0x10;
-const FLOAT: u32 = 0x20;
+pub(super) const HALF: u32 = 0x10;
+pub(super) const FLOAT: u32 = 0x20;
 
 const UCHAR: Element = Element("uchar", 1, 1, 1);
-const FLOAT4: Element = Element("float4", FLOAT, 4, 16);
-const TEXELS: [Element; 15] = [
+pub(super) const FLOAT4: Element = Element("float4", FLOAT, 4, 16);
+pub(super) const TEXELS: [Element; 15] = [
     UCHAR,
     Element("uchar2", 1, 2, 2),
     UCHAR4,
@@ -78,13 +78,18 @@ fn kernel(instruction: &str) -> Result<usize> {
     function(module(&CString::new(text)?)?, c"run")
 }
 
-fn tex(form: &str, coordinates: &str, more: &str) -> Result<usize> {
+pub(super) fn tex(form: &str, coordinates: &str, more: &str) -> Result<usize> {
     kernel(&format!(
         "tex.{form} {{d0, d1, d2, d3}}, [h, {{{coordinates}}}]{more}"
     ))
 }
 
-fn sampler(modes: [u32; 3], filter: u32, flags: u32, border: [f32; 4]) -> CUDA_TEXTURE_DESC {
+pub(super) fn sampler(
+    modes: [u32; 3],
+    filter: u32,
+    flags: u32,
+    border: [f32; 4],
+) -> CUDA_TEXTURE_DESC {
     CUDA_TEXTURE_DESC {
         addressMode: modes.map(CUaddress_mode),
         filterMode: CUfilter_mode(filter),
@@ -95,14 +100,14 @@ fn sampler(modes: [u32; 3], filter: u32, flags: u32, border: [f32; 4]) -> CUDA_T
 }
 
 /// In the order of `CUresourcetype`.
-enum Kind {
+pub(super) enum Kind {
     Array,
     Mipmap,
     Linear,
     Pitched,
 }
 
-fn resource(kind: Kind, handle: usize) -> CUDA_RESOURCE_DESC {
+pub(super) fn resource(kind: Kind, handle: usize) -> CUDA_RESOURCE_DESC {
     let mut resource = CUDA_RESOURCE_DESC {
         resType: CUresourcetype(kind as u32),
         ..Default::default()
@@ -112,20 +117,20 @@ fn resource(kind: Kind, handle: usize) -> CUDA_RESOURCE_DESC {
 }
 
 /// Each thread's inputs, and the generator that they and the texels come from in turn.
-struct Lookups {
+pub(super) struct Lookups {
     random: Random,
     inputs: Vec<[u32; 8]>,
 }
 
 impl Lookups {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             random: Random(1),
             inputs: vec![[0; 8]; THREADS],
         }
     }
 
-    fn word(&mut self) -> u32 {
+    pub(super) fn word(&mut self) -> u32 {
         let state = self.random.step();
         (state ^ state >> 15).wrapping_mul(2246822519)
     }
@@ -136,13 +141,13 @@ impl Lookups {
         }
     }
 
-    fn reals(&mut self, input: usize, low: f64, high: f64) {
+    pub(super) fn reals(&mut self, input: usize, low: f64, high: f64) {
         self.set(input, |word| {
             ((low + (high - low) * f64::from(word) / 2f64.powi(32)) as f32).to_bits()
         });
     }
 
-    fn integers(&mut self, input: usize, low: i32, high: i32, step: i32) {
+    pub(super) fn integers(&mut self, input: usize, low: i32, high: i32, step: i32) {
         self.set(input, |word| {
             (low + step * ((word >> 8) as i32 % ((high - low) / step + 1))) as u32
         });
@@ -164,7 +169,7 @@ impl Lookups {
         self.fill(Image::array(element, size, flags)?.at, element, size)
     }
 
-    fn array(
+    pub(super) fn array(
         &mut self,
         element: Element,
         size: [usize; 3],
@@ -191,15 +196,21 @@ impl Lookups {
         Ok(resource(Kind::Mipmap, mipmap))
     }
 
-    /// Leaves the checksum of the results in `sum`.
-    fn run(&self, kernel: usize, handle: usize, sum: &mut String) -> Result<()> {
+    pub(super) fn results(&self, kernel: usize, handle: usize) -> Result<Vec<u8>> {
         let (inputs, outputs) = (
             upload(&bytes_of(self.inputs.concat()))?,
             device(16 * THREADS)?,
         );
         launch(kernel, [1, THREADS], 0, &[handle, inputs, outputs])?;
-        *sum = device_sum(outputs, 16 * THREADS)?;
-        call!(cuMemFree_v2(inputs)).and(call!(cuMemFree_v2(outputs)))
+        let results = wait().and_then(|()| download(outputs, 16 * THREADS))?;
+        call!(cuMemFree_v2(inputs)).and(call!(cuMemFree_v2(outputs)))?;
+        Ok(results)
+    }
+
+    /// Leaves the checksum of the results in `sum`.
+    fn run(&self, kernel: usize, handle: usize, sum: &mut String) -> Result<()> {
+        self.results(kernel, handle)
+            .map(|results| *sum = checksum(&results))
     }
 
     fn look(

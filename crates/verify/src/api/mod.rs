@@ -7,6 +7,7 @@ mod launches;
 mod lookups;
 mod memory;
 mod ordering;
+mod texture_unit;
 
 use crate::sheet::Area;
 
@@ -16,8 +17,8 @@ macro_rules! area {
         Area {
             name: concat!("api/", $name),
             needs: &[],
-            // Without it, asynchronous copies of format 80 are refused on purpose.
-            settings: &[("REDSHIM_PACKED_FORMATS", "gpu")],
+            // Without the first, asynchronous copies of format 80 are refused on purpose.
+            settings: &[("REDSHIM_PACKED_FORMATS", "gpu"), ("REDSHIM_TEXTURES", "exact")],
             recorded: include_str!(concat!("../../../../tests/api/expected/", $name, ".txt")),
             cases: &[$($(#[$only])? (stringify!($case), area!(@steps $module $case $($steps)?))),*],
         }
@@ -43,4 +44,15 @@ pub const AREAS: &[Area] = &[
     area!("sticky", launches: trap),
     area!("sampling", lookups: formats, geometries, linear_memory, levels),
     area!("surface", lookups: loads, stores),
+    Area {
+        name: "api/texture_unit",
+        needs: &[],
+        settings: &[("REDSHIM_TEXTURES", "auto")],
+        recorded: "",
+        cases: &[
+            ("formats", texture_unit::formats),
+            ("geometries", texture_unit::geometries),
+            ("linear_memory", texture_unit::linear_memory),
+        ],
+    },
 ];

@@ -1,8 +1,8 @@
 //! The contract between the driver and compiled code: a texture or surface handle is the address
 //! of a [`Header`] in device memory.
 //!
-//! The GPU only moves raw elements. Addressing, conversion and filtering are compiled code, so
-//! that they give NVIDIA's bits.
+//! A lookup goes to the GPU's texture unit if the header allows that. Otherwise the GPU only moves
+//! raw elements, and addressing, conversion and filtering are compiled code that gives NVIDIA's bits.
 
 use std::ops::{Index, IndexMut};
 
@@ -54,7 +54,14 @@ pub enum Field {
     BorderA,
     /// Zero, or one while a kernel changes a part of an element.
     Lock,
+    /// The [`shape`]s of the lookups whose results the texture unit gives.
+    /// From [`SCALED_SHIFT`] on, those for which it gives fractions of `UnitScale`, since it cannot blend integers.
+    UnitShapes,
+    /// A float.
+    UnitScale,
 }
+
+pub const SCALED_SHIFT: u32 = 8;
 
 pub mod shape {
     /// `tex.1d` with an integer coordinate.
@@ -106,7 +113,7 @@ pub enum AddressMode {
 /// A float that becomes a normalised channel is first cut to this many bits more than the channel's.
 pub const GUARD_BITS: u32 = 4;
 
-/// The hardware's description of an image whose channels are unsigned, and as wide as can be.
+/// The hardware's description of an image.
 pub type ImageDescriptor = [u32; 8];
 
 const FIELD_WORDS: usize = 32;
@@ -116,7 +123,13 @@ pub const MAX_LEVELS: usize = 16;
 #[repr(C)]
 pub struct Header {
     fields: [u32; FIELD_WORDS],
+    /// With channels that are unsigned, and as wide as can be.
     pub levels: [ImageDescriptor; MAX_LEVELS],
+    /// The texels in their own format, for the texture unit. A buffer takes the first half.
+    pub unit_image: ImageDescriptor,
+    pub unit_sampler: [u32; 4],
+    /// Keeps the next header on a cache line's start.
+    _padding: [u32; 4],
 }
 
 impl Index<Field> for Header {

@@ -1,5 +1,6 @@
 //! Texture and surface instructions. `header` is what the driver provides, `object` reads it,
-//! `format` and `block` convert texels, and `address`, `filter` and `sample` make up a lookup.
+//! `format` and `block` convert texels, and `address`, `filter` and `sample` make up a lookup that
+//! `texture_unit` does not take.
 
 mod address;
 mod block;
@@ -10,6 +11,7 @@ mod object;
 mod query;
 mod sample;
 mod surface;
+mod texture_unit;
 
 use std::array::from_fn;
 
@@ -112,6 +114,7 @@ fn fetch(step: &Step) {
         },
         // With gradients, NVIDIA takes the bits of any coordinates for floats.
         has_integer_coordinates: form.types[1] == Type::S32 && !form.has_word("grad"),
+        wants_integers: matches!(form.ty(), Type::U32 | Type::S32),
         gathers: ["r", "g", "b", "a"].iter().position(|it| form.has_word(it)),
     };
     let vector = |slot| {
@@ -146,7 +149,9 @@ fn fetch(step: &Step) {
     };
     let texel = match shape_of(image.geometry) {
         0 => [ir.i32(0); 4],
-        _ => sample::look_up(step.frame, kind, image.object, operands),
+        _ => texture_unit::look_up(kind, image.object, operands, || {
+            sample::look_up(step.frame, kind, image.object, operands)
+        }),
     };
     let halves = || {
         texel.map(|bits| {

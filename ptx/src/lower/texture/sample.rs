@@ -29,6 +29,7 @@ pub struct Kind {
     pub geometry: Geometry,
     pub detail: Detail,
     pub has_integer_coordinates: bool,
+    pub wants_integers: bool,
     /// The channel that `tld4` gathers.
     pub gathers: Option<usize>,
 }
@@ -78,7 +79,7 @@ impl Kind {
         self.geometry == Geometry::Volume
     }
 
-    fn shape(self) -> u32 {
+    pub fn shape(self) -> u32 {
         match self.geometry {
             Geometry::Line if self.has_integer_coordinates => shape::BUFFER,
             geometry => super::shape_of(geometry),

@@ -99,7 +99,7 @@ impl Backend for Compiled {
         context: &Context,
         description: &Description,
     ) -> Result<(u64, Box<dyn Send + Sync>)> {
-        let slot = Slot::new(context, &description.header()?)?;
+        let slot = Slot::new(context, &description.header(context.device)?)?;
         Ok((slot.address as u64, Box::new(slot)))
     }
 

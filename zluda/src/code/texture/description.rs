@@ -2,7 +2,9 @@ use cuda_types::*;
 use kernels::texture::Header;
 
 use super::resource::Resource;
-use super::sampler;
+use super::{sampler, unit};
+use crate::base::settings;
+use crate::device::Device;
 use crate::error::Result;
 
 /// An object as the program described it. It does not keep its array alive.
@@ -28,10 +30,16 @@ impl Description {
         Ok(resource)
     }
 
-    pub fn header(&self) -> Result<Header> {
+    pub fn header(&self, device: &'static Device) -> Result<Header> {
         let resource = self.checked_resource()?;
         match &self.sampler {
-            Some(sampler) => sampler::texture_header(&resource, sampler),
+            Some(sampler) => {
+                let mut header = sampler::texture_header(&resource, sampler)?;
+                if settings::get()?.uses_texture_unit {
+                    unit::offer(device, &resource, &mut header)?;
+                }
+                Ok(header)
+            }
             None => resource.surface_header(),
         }
     }

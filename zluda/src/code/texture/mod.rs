@@ -4,6 +4,8 @@ mod description;
 mod resource;
 mod sampler;
 mod slot;
+mod templates;
+mod unit;
 
 pub use description::Description;
 pub use sampler::{KNOWN_FLAGS, check as check_sampler};

@@ -19,7 +19,7 @@ const FLAT: u32 = shape::LINE | shape::PLANE | shape::PLANES;
 pub struct Resource {
     pub texels: Texels,
     /// None is zero, unless `shapes` is empty.
-    size: [usize; 3],
+    pub size: [usize; 3],
     pub shapes: u32,
     /// How many address modes matter.
     pub axes: usize,
@@ -27,8 +27,8 @@ pub struct Resource {
     /// None for linear memory.
     pub levels: Vec<Arc<Array>>,
     first_layer: usize,
-    address: u64,
-    pitch: usize,
+    pub address: u64,
+    pub pitch: usize,
 }
 
 impl Resource {

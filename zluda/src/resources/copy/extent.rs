@@ -74,7 +74,7 @@ impl Extent {
         self.pieces_of(PIECE_BYTES - 2 * WIDEST_ELEMENT)
     }
 
-    fn pieces_of(self, limit: usize) -> impl Iterator<Item = ([usize; 3], Self)> {
+    pub(super) fn pieces_of(self, limit: usize) -> impl Iterator<Item = ([usize; 3], Self)> {
         let width = self.width.min(limit);
         // Each row may grow to whole elements at both ends.
         let rows = (limit + 2 * WIDEST_ELEMENT) / (width + 2 * WIDEST_ELEMENT);
@@ -102,7 +102,7 @@ impl Extent {
     }
 }
 
-const WIDEST_ELEMENT: usize = 16;
+pub(super) const WIDEST_ELEMENT: usize = 16;
 
 #[cfg(test)]
 mod tests {

@@ -2,7 +2,9 @@
 //!
 //! All are one thing, a [`Transfer`] of a box of bytes. `linear` and `side` check each end, `route`
 //! finds the steps that HIP can make, and `packed` converts the 10-bit packed format on the way.
+//! `crew` shares the host's part of a large copy among threads.
 
+mod crew;
 mod direct;
 mod extent;
 mod linear;

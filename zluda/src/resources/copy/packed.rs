@@ -1,9 +1,14 @@
 //! Copies to and from arrays of the 10-bit packed format (80) that are kept as four 16-bit channels.
 
+use super::crew;
+use super::extent::Extent;
 use super::linear::Linear;
 use super::route::{Route, box_in};
 use super::side::{Side, Window};
 use crate::error::Result;
+
+/// A copy that is worth several threads, in packed bytes.
+const LARGE_BYTES: usize = 1 << 20;
 
 /// Red and green, then blue and alpha. As pairs they keep to 32-bit lanes, which vectorise.
 type Texel = [u32; 2];
@@ -40,6 +45,38 @@ fn unpack_row(texels: &mut [u8], words: &[u8]) {
     }
 }
 
+/// An ordinary store first reads its line of memory, which only the GPU is going to need.
+#[inline(always)]
+fn unpack_past_caches(texels: &mut [u8], words: &[u8]) {
+    use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+    const RUN: usize = 512;
+    let (head, rest) = texels.split_at_mut(texels.as_ptr().align_offset(64).min(texels.len()));
+    let ((runs, tail), (head_words, words)) =
+        (rest.as_chunks_mut::<RUN>(), words.split_at(head.len() / 2));
+    unpack_row(head, head_words);
+    unpack_row(tail, &words[runs.len() * RUN / 2..]);
+    for (run, words) in runs.iter_mut().zip(words.as_chunks::<{ RUN / 2 }>().0) {
+        let mut near = [0; RUN];
+        unpack_row(&mut near, words);
+        for (to, from) in run
+            .as_chunks_mut::<16>()
+            .0
+            .iter_mut()
+            .zip(near.as_chunks::<16>().0)
+        {
+            // SAFETY: both have 16 bytes, and the first is aligned. The fence below comes before any other access.
+            unsafe {
+                _mm_stream_si128(
+                    to.as_mut_ptr().cast::<__m128i>(),
+                    _mm_loadu_si128(from.as_ptr().cast()),
+                )
+            };
+        }
+    }
+    // SAFETY: every x86-64 processor has it.
+    unsafe { _mm_sfence() };
+}
+
 #[inline(always)]
 fn pack_row(words: &mut [u8], texels: &[u8]) {
     let texels = texels.as_chunks::<4>().0.as_chunks::<2>().0;
@@ -52,7 +89,6 @@ fn pack_row(words: &mut [u8], texels: &[u8]) {
 macro_rules! widest {
     ($convert:ident) => {
         |to: &mut [u8], from: &[u8]| {
-            #[cfg(target_arch = "x86_64")]
             if is_x86_feature_detected!("avx2") {
                 #[target_feature(enable = "avx2")]
                 fn with_avx2(to: &mut [u8], from: &[u8]) {
@@ -88,8 +124,37 @@ pub fn as_stored(dst: &Side, src: &Side) -> Option<(Side<'static>, Side<'static>
 pub fn copy(route: &Route, dst: &Side, src: &Side) -> Result {
     // The CPU is about to read or write what earlier work may be using.
     route.queue.synchronize()?;
+    let large = |side| {
+        converted(side)
+            .filter(|window| window.has_whole_elements() && window.extent().bytes() >= LARGE_BYTES)
+    };
+    if let (Some(window), Some(words)) = (large(dst), in_host_memory(src)) {
+        let fill = |texels: &Linear, at| {
+            texels.convert_on_host(&words_for(&words, at, texels), widest!(unpack_past_caches))
+        };
+        return crew::upload(route, &window.as_stored(), fill);
+    }
+    if let (Some(words), Some(window)) = (in_host_memory(dst), large(src)) {
+        let read = |texels: &Linear, at| {
+            words_for(&words, at, texels).convert_on_host(texels, widest!(pack_row))
+        };
+        return crew::download(route, &window.as_stored(), read);
+    }
     let mut pieces = dst.extent().pieces();
+
     pieces.try_for_each(|(at, piece)| convert(route, &dst.part(at, piece), &src.part(at, piece)))
+}
+
+/// The packed words of the texels that are stored from that origin on.
+fn words_for<'a>(words: &Linear<'a>, [x, y, z]: [usize; 3], texels: &Linear) -> Linear<'a> {
+    let stored = texels.extent();
+    words.part(
+        [x / 2, y, z],
+        Extent {
+            width: stored.width / 2,
+            ..stored
+        },
+    )
 }
 
 /// A side whose rows the CPU can convert where they are.

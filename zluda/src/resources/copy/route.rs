@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::crew;
 use super::direct::direction;
 use super::extent::Extent;
 use super::linear::Linear;
@@ -16,6 +17,9 @@ use crate::hip::{Memory, Pattern, Queue};
 use crate::memory::Residence;
 use crate::queue::context::Context;
 use crate::resources::scratch::{PIECE_BYTES, Scratch};
+
+/// An upload from pageable memory that is worth several threads.
+const LARGE_UPLOAD_BYTES: usize = 16 << 20;
 
 /// What a temporary is for. One copy can need several at once, but only one of each.
 #[derive(Clone, Copy)]
@@ -94,7 +98,19 @@ impl Route {
                 to.copy_on_host(from);
                 Ok(())
             }
-            // HIP pins a large range in place, which beats copying it twice.
+            (_, Side::Linear(from))
+                if !deferred
+                    && from.residence() == Pageable
+                    && extent.bytes() >= LARGE_UPLOAD_BYTES
+                    && crew::has_helpers() =>
+            {
+                // Earlier work may write the source.
+                self.queue.synchronize()?;
+                crew::upload(self, dst, |staged: &Linear, at| {
+                    staged.copy_on_host(&from.part(at, staged.extent()))
+                })
+            }
+            // HIP pins a large range in place, which beats one thread's copying it twice.
             (Side::Linear(to), Side::Linear(from))
                 if !deferred
                     && matches!(
