@@ -85,8 +85,8 @@ static void allocation(void) {
     CUdeviceptr address;
     void *host;
     EACH_SIDE {
-                stream[side] = new_stream(), pool[side] = pinned_pool();
-}
+        stream[side] = new_stream(), pool[side] = pinned_pool();
+    }
     PER_CALL("cuMemAlloc+Free, 16 MiB", plan.allocations, cu.cuMemAlloc(&address, 16 * MIB) ?: cu.cuMemFree(address));
     PER_CALL("cuMemHostAlloc+Free, 16 MiB", 1, cu.cuMemHostAlloc(&host, 16 * MIB, 0) ?: cu.cuMemFreeHost(host));
     PER_CALL("pinned pool, allocate+free 1 MiB", plan.calls,
@@ -208,8 +208,8 @@ static void input_batching(const char *to_submit, const char *to_complete, CUarr
 
 #define FORMAT_80 CU_AD_FORMAT_UNORM_INT_101010_2
 static void floats(void) { input_batching("batch float4, submit", "batch float4, complete", CU_AD_FORMAT_FLOAT, 16); }
-static void packed(void) { input_batching("batch format 80, submit", "batch format 80, complete", FORMAT_80, 4); }
-static void packed_synchronously(void) { input_batching(NULL, "batch format 80, synchronous", FORMAT_80, 4); }
+static void packed(void) { input_batching("batch 10-bit, submit", "batch 10-bit, complete", FORMAT_80, 4); }
+static void packed_synchronously(void) { input_batching(NULL, "batch 10-bit, synchronous", FORMAT_80, 4); }
 
 #ifndef _WIN32
 #include "pipeline.h"

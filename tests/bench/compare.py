@@ -120,7 +120,7 @@ def main(kind: str, launcher: str, program: str, *rest: str) -> None:
         table = repeat(lambda: beside_nvidia(run))
         print_table(table, "NVIDIA", "redshim")
         Path(rest[0]).write_text(chart(table))
-        elif kind == "sim":
+    elif kind == "sim":
         print_table(repeat(lambda: beside_hip(launcher, [*run, *rest])), "Reference", "redshim")
     elif kind == "wine":
         print_table(repeat(lambda: beside_linux(list(rest), run)), "Linux", "Wine")

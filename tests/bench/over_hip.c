@@ -11,7 +11,7 @@ static void *hip;
 #define BOTH(name, ours, theirs) __typeof__(ours) *name[] = {ours, dlsym(hip, theirs)}
 
 static void stream_query(void) {
-/* The two APIs agree on these signatures, and on the code for "not ready". */
+    /* The two APIs agree on these signatures, and on the code for "not ready". */
     BOTH(create, cuStreamCreate, "hipStreamCreateWithFlags");
     BOTH(query, cuStreamQuery, "hipStreamQuery");
     BOTH(wait, cuStreamSynchronize, "hipStreamSynchronize");

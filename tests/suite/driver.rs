@@ -219,3 +219,8 @@ fn the_simulators_handlers_finish_before_hip_is_taken_apart() {
 fn exit_is_safe_when_another_thread_started_the_driver() {
     assert_eq!(scenario("started_by_another_thread").succeeds().out, "42\n");
 }
+
+#[test]
+fn the_calls_after_cuda_13_0_follow_their_manual() {
+    test_program("newer_calls.c").succeeds();
+}

@@ -74,7 +74,7 @@ fn the_benchmark_runs_and_checks_its_frames() {
         .succeeds();
     assert_mentions(
         &outcome.out,
-        &["cuLaunchKernel, empty: ", "batch format 80, complete: "],
+        &["cuLaunchKernel, empty: ", "batch 10-bit, complete: "],
     );
 }
 

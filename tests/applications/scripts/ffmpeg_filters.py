@@ -27,6 +27,8 @@ FILTERS = [
     ("chromakey_cuda=0x00ff00:0.3:0.1", "chromakey=0x00ff00:0.3:0.1", "yuv420p", "yuva420p"),
     ("thumbnail_cuda=8", "thumbnail=8", "yuv420p", "yuv420p"),
 ]
+# These have the texture unit blend texels, which it rounds in its own way.
+BLENDING = ["bilinear", "bilateral", "chromakey"]
 
 
 def frames(chain: str, given: str, textures: str = "exact") -> bytes:
@@ -46,8 +48,8 @@ def decibels(one: bytes, other: bytes) -> float:
 lines = []
 for name, twin, given, made in FILTERS:
     result, usual = (frames(f"hwupload,{name},hwdownload,format={made}", given, it) for it in ("exact", "auto"))
-    # Only that filter has the texture unit blend.
-    assert max(abs(a - b) for a, b in zip(result, usual, strict=True)) <= ("bilinear" in name), name
+    allowed = 1 if any(word in name for word in BLENDING) else 0
+    assert max(abs(a - b) for a, b in zip(result, usual, strict=True)) <= allowed, name
     likeness = f"{decibels(result, frames(f'{twin},format={made}', given)):.0f} dB from its twin" if twin else "no twin"
     lines.append(f"{name}: {hashlib.sha256(result).hexdigest()[:16]}, {likeness}\n")
     print(lines[-1], end="", flush=True)

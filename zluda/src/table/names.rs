@@ -16,5 +16,5 @@ pub use crate::queue::event::Event;
 pub use crate::queue::stream::Stream;
 pub use crate::resources::array::Array;
 
-pub const FORMAT_80: &str = "format 80 needs REDSHIM_PACKED_FORMATS=gpu";
+pub const FORMAT_80: &str = "the 10-bit packed format (80) needs REDSHIM_PACKED_FORMATS=gpu";
 pub const SHARING: &str = "on Linux, between processes of one user that can see each other";
