@@ -37,7 +37,7 @@ fn all_passes_with_no_other_program_on_the_path() {
     assert!(
         outcome
             .out
-            .ends_with(": 2 answers\n3630 passed, 0 failed\n"),
+            .ends_with(": 2 answers\n3866 passed, 0 failed\n"),
         "{}",
         outcome.out
     );

@@ -19,7 +19,7 @@ fn a_sample_of_each_kind_passes_and_the_report_names_no_folder() {
             "as Windows",
             "has no rocFFT",
             " times HIP's ",
-            "\n903 passed, 0 failed\n",
+            "\n1139 passed, 0 failed\n",
         ],
     );
     assert!(

@@ -3,9 +3,11 @@
 //! A copy goes through pinned memory in pieces. All the threads work on one piece, a slice each, and go on
 //! to the next while the caller queues its transfer. Only the caller calls HIP, whose locks are slow to share.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
@@ -112,7 +114,10 @@ fn share(pieces: &[Piece], work: &impl Work, finish: impl Fn(&Piece) -> Result) 
     let Some(helpers) = &*HELPERS else {
         return lead();
     };
-    let help = || while take_slice().is_some() {};
+    let help = || {
+        while take_slice().is_some() {}
+        linger();
+    };
     helpers.in_place_scope(|scope| {
         recruit(
             scope,
@@ -141,4 +146,27 @@ fn recruit<'a>(scope: &Scope<'a>, count: usize, help: &'a (impl Fn() + Sync)) {
             help();
         });
     }
+}
+
+/// Keeps this helper awake while the last pieces travel, since the next frame's copy often follows.
+fn linger() {
+    const TIME: Duration = Duration::from_micros(300);
+    thread_local! {
+        static UNTIL: Cell<Option<Instant>> = const { Cell::new(None) };
+        static IS_LINGERING: Cell<bool> = const { Cell::new(false) };
+    }
+    UNTIL.set(Some(Instant::now() + TIME));
+    if IS_LINGERING.get() {
+        return;
+    }
+    // As a job of its own, so that the copy does not wait for it. It runs other jobs as they come.
+    rayon_core::spawn(|| {
+        if !IS_LINGERING.replace(true) {
+            while UNTIL.get().is_some_and(|until| Instant::now() < until) {
+                rayon_core::yield_now();
+                std::hint::spin_loop();
+            }
+            IS_LINGERING.set(false);
+        }
+    });
 }

@@ -48,14 +48,24 @@ fn unpack_row(texels: &mut [u8], words: &[u8]) {
 /// An ordinary store first reads its line of memory, which only the GPU is going to need.
 #[inline(always)]
 fn unpack_past_caches(texels: &mut [u8], words: &[u8]) {
-    use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+    use std::arch::x86_64::{
+        __m128i, _MM_HINT_T1, _mm_loadu_si128, _mm_prefetch, _mm_sfence, _mm_stream_si128,
+    };
     const RUN: usize = 512;
+    // The processor's own prefetching stops at the end of each page.
+    const AHEAD: usize = 2048;
     let (head, rest) = texels.split_at_mut(texels.as_ptr().align_offset(64).min(texels.len()));
     let ((runs, tail), (head_words, words)) =
         (rest.as_chunks_mut::<RUN>(), words.split_at(head.len() / 2));
     unpack_row(head, head_words);
     unpack_row(tail, &words[runs.len() * RUN / 2..]);
     for (run, words) in runs.iter_mut().zip(words.as_chunks::<{ RUN / 2 }>().0) {
+        for line in (0..RUN / 2).step_by(64) {
+            // SAFETY: a prefetch may name any address.
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T1>(words.as_ptr().wrapping_add(AHEAD + line).cast())
+            };
+        }
         let mut near = [0; RUN];
         unpack_row(&mut near, words);
         for (to, from) in run
