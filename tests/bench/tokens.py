@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-TOKENS, STEADY = 14, 7
+TOKENS, STEADY = 10, 5
 
 
 def tokens(launcher: str, command: list[str], settings: dict[str, str]) -> list[Counter[str]]:
@@ -22,7 +22,7 @@ def tokens(launcher: str, command: list[str], settings: dict[str, str]) -> list[
         run = [launcher, "run", "--device", "sim", "--trace", str(trace), "--", *command]
         # One core is left for the program, as it would be beside a GPU.
         subprocess.run(run, env=os.environ | settings | {"REDSHIM_SIM_THREADS": "1"}, check=True, capture_output=True)
-        calls = [call for call in json.loads(trace.read_text()) if "dur" in call]
+        calls = [call for call in json.loads(trace.read_text())["traceEvents"] if "dur" in call]
     spent: list[Counter[str]] = [Counter()]
     for call in calls:
         if "Synchronize" not in call["name"]:

@@ -325,7 +325,7 @@ static void check_nothing_is_left(const char *failed) {
         if (alive(objects[i])) FAIL("%s: %ld from %s are left after %s failed", job_name, (long)alive(objects[i]), objects[i][0], failed);
     /* The most that any job has at once, on both GPUs together. Each stream keeps one event. */
     int64_t streams = successes("hipStreamCreateWithPriority") + successes("hipExtStreamCreateWithCUMask");
-    ASSERT(streams <= 10 && successes("hipEventCreateWithFlags") - successes("hipEventDestroy") <= streams);
+    ASSERT(streams <= 14 && successes("hipEventCreateWithFlags") - successes("hipEventDestroy") <= streams);
 }
 
 /* Gives whether the job had that call. */

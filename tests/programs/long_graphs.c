@@ -74,7 +74,12 @@ static void updates(void) {
     for (int round = 0; round < 5; round++) steps[round * 9].add += 100, steps[round * 9].rows++, change(&steps[round * 9]), launch(streams[0]);
     may_go = 1;
     CHECK();
-    steps[5].factor = 5, change(&steps[5]), launch_thrice(), CHECK();
+    /* Making another of HIP's graphs waits for nothing. */
+    may_go = 0;
+    OK(cuLaunchHostFunc(streams[0], hold, &may_go));
+    steps[5].factor = 5, change(&steps[5]), launch_thrice();
+    may_go = 1;
+    CHECK();
     for (int round = 0; round < 4; round++) {
         OK(cuGraphNodeSetEnabled(exec, steps[round / 2].node, round % 2));
         steps[round / 2].is_off = !(round % 2), launch_thrice(), CHECK();
@@ -109,6 +114,21 @@ static void branches(void) {
     launch_thrice(), CHECK();
 }
 
+/* Each of HIP's graphs takes a hardware queue. Streams that are made later must still not hold each other up. */
+static void streams_after_many_graphs(void) {
+    CUstream later[5];
+    CUdeviceptr words;
+    for (int i = 0; i < 12; i++) one_row(USUAL);
+    OK(cuMemAlloc(&words, 8) ?: cuMemsetD32(words, 0, 2) ?: cuCtxSynchronize());
+    for (size_t i = 0; i < COUNT(later); i++) OK(cuStreamCreate(&later[i], CU_STREAM_NON_BLOCKING));
+    for (size_t i = 0; i < COUNT(streams); i++) OK(cuStreamWaitValue32(streams[i], words, 1, CU_STREAM_WAIT_VALUE_EQ));
+    for (size_t i = 0; i < COUNT(later); i++) {
+        OK(cuStreamWriteValue32(later[i], words + 4, 1, 0) ?: cuStreamSynchronize(later[i]));
+        OK(i + 1 < COUNT(later) ? cuStreamWaitValue32(later[i], words, 1, CU_STREAM_WAIT_VALUE_EQ) : cuStreamWriteValue32(later[i], words, 1, 0));
+    }
+    CHECK();
+}
+
 static void unloading(void) {
     one_row(USUAL);
     OK(cuModuleUnload(module));
@@ -123,6 +143,6 @@ int main(void) {
     OK(cuModuleLoadData(&module, PTX(STEP("three", "3") STEP("five", "5"))));
     OK(cuModuleGetFunction(&by_factor[3], module, "three") ?: cuModuleGetFunction(&by_factor[5], module, "five"));
     OK(cuStreamCreate(&streams[0], CU_STREAM_NON_BLOCKING) ?: cuStreamCreate(&streams[1], CU_STREAM_NON_BLOCKING));
-    updates(), branches(), one_row(LONGEST), unloading();
+    streams_after_many_graphs(), updates(), branches(), one_row(LONGEST), unloading();
     return 0;
 }

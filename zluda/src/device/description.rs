@@ -35,7 +35,7 @@ pub struct Device {
     pub architecture: CString,
     pub traits: Traits,
     stack_bytes: Mutex<usize>,
-    idle_queues: IdleQueues,
+    pub idle_queues: IdleQueues,
 }
 
 // SAFETY: the only pointers are two in `properties`, which nothing follows.

@@ -19,7 +19,7 @@ use crate::base::id::new_id;
 use crate::base::point::Point;
 use crate::device::Device;
 use crate::error::Result;
-use crate::hip::{Marker, Queue, Word};
+use crate::hip::{Chain, Marker, Queue, Word};
 use crate::locks::{Mutex, rank};
 use crate::queue::stream::Stream;
 use crate::resources::copy::Route;
@@ -282,6 +282,11 @@ impl<'a> Prepared<'a> {
                 run.witnesses
                     .iter()
                     .try_for_each(|index| plan.steps[*index].content.check_still_valid())?;
+                let device = executable.devices[executable.placements[first].branch];
+                if Chain::has_room() {
+                    // If that fails, the run's kernels are queued one by one.
+                    _ = device.idle_queues.claim_hardware_queues(device.gpu);
+                }
             } else if enabled[first] {
                 let content = &plan.steps[first].content;
                 content.check_still_valid()?;
@@ -387,7 +392,7 @@ impl<'a> Prepared<'a> {
                     run,
                     &self.plan.steps,
                     self.version,
-                    queue,
+                    self.route(index),
                 )?,
                 (None, Some((steering, choice))) => steering.queue(choice, queue)?,
                 (None, None) => self.run(place)?,

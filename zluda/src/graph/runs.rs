@@ -10,7 +10,8 @@ use crate::base::handle::Handle;
 use crate::code::function::Function;
 use crate::code::launch::Launch;
 use crate::error::Result;
-use crate::hip::{Chain, Queue, Shape};
+use crate::hip::{Chain, Shape};
+use crate::resources::copy::Route;
 
 /// With fewer kernels, one of HIP's graphs saves less than it costs.
 const SHORTEST: usize = 8;
@@ -121,18 +122,22 @@ pub struct Kept {
 
 impl Kept {
     /// The run's witnesses have been checked.
-    pub fn launch(&mut self, run: &Run, steps: &[Step], version: u64, queue: Queue) -> Result {
+    pub fn launch(&mut self, run: &Run, steps: &[Step], version: u64, route: &Route) -> Result {
+        let (device, queue) = (route.device, route.queue);
         let launches = || {
             run.kernels
                 .iter()
                 .filter_map(|index| launch_of(&steps[*index]))
         };
-        let stack_bytes = launches()
-            .next()
-            .map_or(0, |launch| launch.function().context.device.stack_bytes());
+        let stack_bytes = device.stack_bytes();
         let is_repeated =
             self.state == (version, stack_bytes) || self.follow(launches(), (version, stack_bytes));
-        if is_repeated && self.chain.is_none() && !self.is_refused && Chain::has_room() {
+        if is_repeated
+            && self.chain.is_none()
+            && !self.is_refused
+            && Chain::has_room()
+            && device.idle_queues.has_claimed()
+        {
             let made = Chain::new(queue.gpu, launches().map(Launch::link));
             self.chain = made
                 .inspect_err(|error| {

@@ -31,7 +31,7 @@ pub use memory::{Hint, Memory, advise, bind_to_node, registers_in_place};
 pub use module::{Function, Module, Shape};
 pub use queue::{Comparison, Direction, Endpoint, Marker, Pattern, Queue, Word, poll};
 pub use release::retry_releases;
-pub use start::start;
+pub use start::{hardware_queues, start};
 pub use temporary::has_temporary_folder;
 pub use version::largest_dynamic_stack;
 pub use virtual_memory::{AddressRange, GRANULARITY, Mapping, Pages};

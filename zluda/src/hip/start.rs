@@ -66,23 +66,33 @@ fn with_every_gpu<T>(start: impl FnOnce() -> T) -> T {
     result
 }
 
+const QUEUES: &str = "GPU_MAX_HW_QUEUES";
+const HIPS_OWN_QUEUES: u64 = 2;
+const HIPS_DEFAULT_QUEUES: u64 = 4;
+const MOST_CONNECTIONS: u64 = 32;
+
+/// How many of our streams can have a hardware queue each.
+pub fn hardware_queues() -> usize {
+    let all = env::var(QUEUES).ok().and_then(|text| text.parse().ok());
+    all.unwrap_or(HIPS_DEFAULT_QUEUES)
+        .saturating_sub(HIPS_OWN_QUEUES)
+        .min(MOST_CONNECTIONS) as usize
+}
+
 /// Workaround *hardware queues*: streams that share a hardware queue hold each other up, and HIP
 /// has four queues where CUDA has eight. Only the environment can ask for more.
 fn ask_for_hardware_queues(slots: Option<u64>) {
-    const VARIABLE: &str = "GPU_MAX_HW_QUEUES";
-    const HIPS_OWN: u64 = 2;
-    const HIPS_DEFAULT: u64 = 4;
-    if env::var_os(VARIABLE).is_some() {
+    if env::var_os(QUEUES).is_some() {
         return;
     }
     let connections = env::var("CUDA_DEVICE_MAX_CONNECTIONS").ok();
     let queues = match connections.and_then(|text| text.parse::<u64>().ok()) {
-        Some(asked) => asked.clamp(1, 32) + HIPS_OWN,
+        Some(asked) => asked.clamp(1, MOST_CONNECTIONS) + HIPS_OWN_QUEUES,
         // With more queues than slots they take turns, which is reported to be slow and to hang.
         // Two slots are left for other priorities, and for the runtime under HIP.
         None => slots
             .map_or(u64::MAX, |slots| slots.saturating_sub(2))
-            .clamp(HIPS_DEFAULT, 8 + HIPS_OWN),
+            .clamp(HIPS_DEFAULT_QUEUES, 8 + HIPS_OWN_QUEUES),
     };
-    os::set_variable(VARIABLE, Some(queues.to_string().as_ref()));
+    os::set_variable(QUEUES, Some(queues.to_string().as_ref()));
 }

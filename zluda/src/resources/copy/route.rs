@@ -33,7 +33,7 @@ enum Purpose {
 /// The way to a queue, with the temporaries that its work uses in turn.
 pub struct Route {
     pub queue: Queue,
-    device: &'static Device,
+    pub device: &'static Device,
     temporaries: RefCell<Vec<Option<Rc<Scratch>>>>,
     is_rehearsing: Cell<bool>,
 }
