@@ -21,7 +21,7 @@ fn gromacs_gives_the_cpus_energy() {
     on_conda(
         "GROMACS",
         package,
-        "Four steps of water, with forces, PME and the update on the GPU, give the CPU's energy",
+        "Four steps of water, all on the GPU, give the CPU's energy. The simulator needs `REDSHIM_SIM_BOUNDS=loose`",
     )
     .works(|| {
         let mut command = script_with_conda("gromacs_water", &[package, "python"]);

@@ -49,8 +49,8 @@ pub fn buffer(
     let template = template(&BUFFERS, device, reading, |memory| {
         let [small, large] = samples(memory, reading);
         let (first, second) = (
-            sample_buffer(device, reading, small)?,
-            sample_buffer(device, reading, large)?,
+            describe(device, reading, small, false)?,
+            describe(device, reading, large, false)?,
         );
         // Some runtimes give the length in bytes, so that is not compared.
         let agree = move_buffer(first, large.address, second[2] as usize)[..4] == second[..4];
@@ -75,8 +75,8 @@ pub fn plane(
     let template = template(&PLANES, device, reading, |memory| {
         let [small, large] = samples(memory, reading);
         let (first, second) = (
-            sample_plane(device, reading, small)?,
-            sample_plane(device, reading, large)?,
+            describe(device, reading, small, true)?,
+            describe(device, reading, large, true)?,
         );
         Ok(
             (move_plane(first, large) == second && move_plane(second, small) == first)
@@ -134,36 +134,26 @@ fn samples(memory: &Memory, reading: Reading) -> [Place; 2] {
     ]
 }
 
-fn sample_buffer(device: &Device, reading: Reading, place: Place) -> Result<ImageDescriptor> {
-    let mut resource = HIP_RESOURCE_DESC {
-        resType: HIPresourcetype::HIP_RESOURCE_TYPE_LINEAR,
-        ..Default::default()
-    };
-    resource.res.linear.devPtr = place.address as _;
-    resource.res.linear.format = reading.format.channel;
-    resource.res.linear.numChannels = reading.format.channels;
-    resource.res.linear.sizeInBytes = place.width * reading.format.element_bytes();
-    describe(device, reading, resource)
-}
-
-fn sample_plane(device: &Device, reading: Reading, place: Place) -> Result<ImageDescriptor> {
-    let mut resource = HIP_RESOURCE_DESC {
-        resType: HIPresourcetype::HIP_RESOURCE_TYPE_PITCH2D,
-        ..Default::default()
-    };
-    resource.res.pitch2D.devPtr = place.address as _;
-    resource.res.pitch2D.format = reading.format.channel;
-    resource.res.pitch2D.numChannels = reading.format.channels;
-    (resource.res.pitch2D.width, resource.res.pitch2D.height) = (place.width, place.height);
-    resource.res.pitch2D.pitchInBytes = place.pitch * reading.format.element_bytes();
-    describe(device, reading, resource)
-}
-
+/// HIP's descriptor of the place as a plane, or else of its first row as a buffer.
 fn describe(
     device: &Device,
     reading: Reading,
-    resource: HIP_RESOURCE_DESC,
+    place: Place,
+    is_plane: bool,
 ) -> Result<ImageDescriptor> {
+    let (mut resource, bytes) = (HIP_RESOURCE_DESC::default(), reading.format.element_bytes());
+    // Both members of the union start with these.
+    resource.res.linear.devPtr = place.address as _;
+    resource.res.linear.format = reading.format.channel;
+    resource.res.linear.numChannels = reading.format.channels;
+    if is_plane {
+        resource.resType = HIPresourcetype::HIP_RESOURCE_TYPE_PITCH2D;
+        (resource.res.pitch2D.width, resource.res.pitch2D.height) = (place.width, place.height);
+        resource.res.pitch2D.pitchInBytes = place.pitch * bytes;
+    } else {
+        resource.resType = HIPresourcetype::HIP_RESOURCE_TYPE_LINEAR;
+        resource.res.linear.sizeInBytes = place.width * bytes;
+    }
     let texture = TextureObject::texture(device.gpu, resource, None, &reading.sampler(), None)?;
     std::mem::ManuallyDrop::new(texture).descriptor()
 }
