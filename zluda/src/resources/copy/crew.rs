@@ -11,19 +11,12 @@ use std::time::{Duration, Instant};
 
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
-use super::extent::{Extent, WIDEST_ELEMENT};
 use super::linear::Linear;
-use super::route::{Route, box_in};
-use super::side::Side;
 use crate::error::Result;
-use crate::resources::scratch::Scratch;
 
 /// With the caller. More would only wait for memory.
 const MOST_THREADS: usize = 8;
-const PIECE_BYTES: usize = 2 << 20;
 const SLICE_BYTES: usize = 128 << 10;
-/// The pinned memory that a copy has on loan at a time.
-const BATCH_BYTES: usize = 24 << 20;
 
 /// `None` with one processor, or if threads cannot be started.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -38,50 +31,14 @@ pub trait Work: Fn(&Linear, [usize; 3]) + Sync {}
 impl<F: Fn(&Linear, [usize; 3]) + Sync> Work for F {}
 
 /// A piece's origin, and its pinned memory.
-type Piece<'a> = ([usize; 3], Linear<'a>);
+pub type Piece<'a> = ([usize; 3], Linear<'a>);
 
 pub fn has_helpers() -> bool {
     HELPERS.is_some()
 }
 
-/// It does not wait for the last transfers.
-pub fn upload(route: &Route, dst: &Side, fill: impl Work) -> Result {
-    in_batches(route, dst.extent(), |pieces| {
-        share(pieces, &fill, |&(at, staged)| {
-            route.copy(&dst.part(at, staged.extent()), &Side::Linear(staged))
-        })
-    })
-}
-
-pub fn download(route: &Route, src: &Side, read: impl Work) -> Result {
-    in_batches(route, src.extent(), |pieces| {
-        for &(at, staged) in pieces {
-            route.copy(&Side::Linear(staged), &src.part(at, staged.extent()))?;
-        }
-        route.queue.synchronize()?;
-        share(pieces, &read, |_| Ok(()))
-    })
-}
-
-fn in_batches(route: &Route, extent: Extent, work: impl Fn(&[Piece]) -> Result) -> Result {
-    let mut rest = extent
-        .pieces_of(PIECE_BYTES - 2 * WIDEST_ELEMENT)
-        .peekable();
-    while rest.peek().is_some() {
-        let lend = |(at, piece)| Ok((at, piece, route.for_host(piece)?));
-        let loans: Vec<(_, _, Scratch)> =
-            (rest.by_ref().take(BATCH_BYTES / PIECE_BYTES).map(lend)).collect::<Result<_>>()?;
-        let pieces: Vec<_> = loans
-            .iter()
-            .map(|(at, piece, loan)| (*at, box_in(loan, *piece)))
-            .collect();
-        work(&pieces)?;
-    }
-    Ok(())
-}
-
 /// Has `work` done for every slice, and calls `finish` on this thread for each piece in turn.
-fn share(pieces: &[Piece], work: &impl Work, finish: impl Fn(&Piece) -> Result) -> Result {
+pub fn share(pieces: &[Piece], work: &impl Work, finish: impl Fn(&Piece) -> Result) -> Result {
     let cut = |(_, staged): &Piece| staged.extent().pieces_of(SLICE_BYTES);
     let slices: Vec<_> = (0..pieces.len())
         .flat_map(|index| cut(&pieces[index]).map(move |slice| (index, slice)))

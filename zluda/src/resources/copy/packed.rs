@@ -1,6 +1,5 @@
 //! Copies to and from arrays of the 10-bit packed format (80) that are kept as four 16-bit channels.
 
-use super::crew;
 use super::extent::Extent;
 use super::linear::Linear;
 use super::route::{Route, box_in};
@@ -142,13 +141,13 @@ pub fn copy(route: &Route, dst: &Side, src: &Side) -> Result {
         let fill = |texels: &Linear, at| {
             texels.convert_on_host(&words_for(&words, at, texels), widest!(unpack_past_caches))
         };
-        return crew::upload(route, &window.as_stored(), fill);
+        return route.stage_in_with_crew(&window.as_stored(), fill);
     }
     if let (Some(words), Some(window)) = (in_host_memory(dst), large(src)) {
         let read = |texels: &Linear, at| {
             words_for(&words, at, texels).convert_on_host(texels, widest!(pack_row))
         };
-        return crew::download(route, &window.as_stored(), read);
+        return route.stage_out_with_crew(&window.as_stored(), read);
     }
     let mut pieces = dst.extent().pieces();
 

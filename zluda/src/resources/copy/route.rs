@@ -6,9 +6,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::crew;
+use super::crew::{self, Piece, Work};
 use super::direct::direction;
-use super::extent::Extent;
+use super::extent::{Extent, WIDEST_ELEMENT};
 use super::linear::Linear;
 use super::side::{Side, Window};
 use crate::device::Device;
@@ -20,6 +20,9 @@ use crate::resources::scratch::{PIECE_BYTES, Scratch};
 
 /// An upload from pageable memory that is worth several threads.
 const LARGE_UPLOAD_BYTES: usize = 16 << 20;
+/// One transfer of such a copy, and how many it has pinned memory for at a time.
+const SHARED_PIECE_BYTES: usize = 2 << 20;
+const BATCH_PIECES: usize = 12;
 
 /// What a temporary is for. One copy can need several at once, but only one of each.
 #[derive(Clone, Copy)]
@@ -106,7 +109,7 @@ impl Route {
             {
                 // Earlier work may write the source.
                 self.queue.synchronize()?;
-                crew::upload(self, dst, |staged: &Linear, at| {
+                self.stage_in_with_crew(dst, |staged: &Linear, at| {
                     staged.copy_on_host(&from.part(at, staged.extent()))
                 })
             }
@@ -171,6 +174,42 @@ impl Route {
             return self.copy_in_callback(dst, &box_in(&loan, extent));
         }
         self.read_back(src, |staged| dst.copy_on_host(staged))
+    }
+
+    /// It does not wait for the last transfers.
+    pub(super) fn stage_in_with_crew(&self, dst: &Side, fill: impl Work) -> Result {
+        self.in_batches(dst.extent(), |pieces| {
+            crew::share(pieces, &fill, |&(at, staged)| {
+                self.copy(&dst.part(at, staged.extent()), &Side::Linear(staged))
+            })
+        })
+    }
+
+    pub(super) fn stage_out_with_crew(&self, src: &Side, read: impl Work) -> Result {
+        self.in_batches(src.extent(), |pieces| {
+            for &(at, staged) in pieces {
+                self.copy(&Side::Linear(staged), &src.part(at, staged.extent()))?;
+            }
+            self.queue.synchronize()?;
+            crew::share(pieces, &read, |_| Ok(()))
+        })
+    }
+
+    fn in_batches(&self, extent: Extent, work: impl Fn(&[Piece]) -> Result) -> Result {
+        let mut rest = extent
+            .pieces_of(SHARED_PIECE_BYTES - 2 * WIDEST_ELEMENT)
+            .peekable();
+        while rest.peek().is_some() {
+            let lend = |(at, piece)| Ok((at, piece, self.for_host(piece)?));
+            let loans: Vec<_> =
+                (rest.by_ref().take(BATCH_PIECES).map(lend)).collect::<Result<_>>()?;
+            let pieces: Vec<_> = loans
+                .iter()
+                .map(|(at, piece, loan)| (*at, box_in(loan, *piece)))
+                .collect();
+            work(&pieces)?;
+        }
+        Ok(())
     }
 
     /// Copies one piece to pinned memory, waits, and shows that to `read`.
