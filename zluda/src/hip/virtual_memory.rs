@@ -96,7 +96,7 @@ impl Pages {
             ..Default::default()
         };
         let piece_bytes = if needs_equal_mappings()
-            && (!is_shareable || bytes / GRANULARITY <= os::MOST_DESCRIPTORS)
+            && (!is_shareable || (..=os::MOST_DESCRIPTORS).contains(&(bytes / GRANULARITY)))
         {
             GRANULARITY
         } else {
