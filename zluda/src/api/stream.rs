@@ -100,6 +100,13 @@ pub fn context(stream: StreamArg, context: Out<Handle<Context>>) -> Result {
     )
 }
 
+/// Null unless the stream is in a green context.
+fn green_of(stream: &Stream) -> Handle<Context> {
+    stream
+        .green()
+        .map_or(Handle::NULL, |green| green.handle.cast())
+}
+
 pub fn contexts(
     stream: StreamArg,
     context: Out<Handle<Context>>,
@@ -107,21 +114,12 @@ pub fn contexts(
 ) -> Result {
     let stream = stream.get()?;
     context.set(Context::handle_of(&stream.context))?;
-    green.set_if_wanted(
-        stream
-            .green()
-            .map_or(Handle::NULL, |green| green.handle.cast()),
-    );
+    green.set_if_wanted(green_of(&stream));
     Ok(())
 }
 
 pub fn green_context(stream: StreamArg, green: Out<Handle<Context>>) -> Result {
-    green.set(
-        stream
-            .get()?
-            .green()
-            .map_or(Handle::NULL, |green| green.handle.cast()),
-    )
+    green.set(green_of(&*stream.get()?))
 }
 
 pub fn device(stream: StreamArg, device: Out<CUdevice>) -> Result {

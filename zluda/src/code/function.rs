@@ -28,8 +28,7 @@ pub struct Function {
     pub index: usize,
     pub static_shared_bytes: usize,
     pub max_dynamic_shared_bytes: AtomicUsize,
-    /// A hint that a Radeon has no use for. Programs read it back.
-    /// By attribute. Programs read them back.
+    /// Attributes that a Radeon has no use for. Programs read them back.
     pub hints: Mutex<BTreeMap<u32, i32>>,
     /// What `cuLaunch` and `cuLaunchGrid` use.
     pub preset: Mutex<Preset>,

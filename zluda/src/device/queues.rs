@@ -5,11 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::units::Units;
 use crate::base::id::new_id;
+use crate::base::launch_attributes::LEAST_PRIORITY;
 use crate::error::Result;
 use crate::hip::{Gpu, Queue, hardware_queues};
 use crate::locks::{Lazy, Mutex};
-
-const USUAL_PRIORITY: i32 = 0;
 
 /// A priority, the multiprocessors if it is confined to some, and an age.
 type Key = (i32, Option<Units>, u64);
@@ -60,7 +59,7 @@ impl IdleQueues {
 
     fn count(&self, priority: i32) {
         self.usual
-            .fetch_add(usize::from(priority == USUAL_PRIORITY), Ordering::Relaxed);
+            .fetch_add(usize::from(priority == LEAST_PRIORITY), Ordering::Relaxed);
     }
 
     /// Comes before HIP makes streams for its graphs. They would use up the hardware queues, and two of the
@@ -70,11 +69,11 @@ impl IdleQueues {
         self.claimed
             .get_or_make(|| {
                 while self.usual.load(Ordering::Relaxed) < hardware_queues() {
-                    let queue = Queue::new(gpu, USUAL_PRIORITY)?;
-                    self.count(USUAL_PRIORITY);
+                    let queue = Queue::new(gpu, LEAST_PRIORITY)?;
+                    self.count(LEAST_PRIORITY);
                     self.idle
                         .lock()
-                        .insert((USUAL_PRIORITY, None, new_id()), queue);
+                        .insert((LEAST_PRIORITY, None, new_id()), queue);
                 }
                 Ok(())
             })

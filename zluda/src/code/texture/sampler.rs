@@ -10,6 +10,14 @@ use crate::error::{Result, known_flags};
 /// NVIDIA's driver takes two flags that it does not document.
 pub const KNOWN_FLAGS: u32 = 0x7f;
 
+pub(super) const MODES: [Field; 3] = [Field::ModeX, Field::ModeY, Field::ModeZ];
+pub(super) const BORDER: [Field; 4] = [
+    Field::BorderR,
+    Field::BorderG,
+    Field::BorderB,
+    Field::BorderA,
+];
+
 pub fn check(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Result {
     known_flags(sampler.flags, KNOWN_FLAGS)?;
     let modes = sampler.addressMode.map(|mode| mode.0);
@@ -76,11 +84,9 @@ pub fn texture_header(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Resul
         CUaddress_mode::CU_TR_ADDRESS_MODE_MIRROR => AddressMode::Mirror,
         _ => AddressMode::Clamp,
     });
-    [
-        header[Field::ModeX],
-        header[Field::ModeY],
-        header[Field::ModeZ],
-    ] = modes.map(|mode| mode as u32);
+    for (field, mode) in MODES.into_iter().zip(modes) {
+        header[field] = mode as u32;
+    }
 
     let is_linear = |filter| filter == CUfilter_mode::CU_TR_FILTER_MODE_LINEAR;
     let is_plain = !is_normalised
@@ -113,13 +119,7 @@ pub fn texture_header(resource: &Resource, sampler: &CUDA_TEXTURE_DESC) -> Resul
         number,
         ..resource.texels
     };
-    let fields = [
-        Field::BorderR,
-        Field::BorderG,
-        Field::BorderB,
-        Field::BorderA,
-    ];
-    for (channel, field) in (0..).zip(fields) {
+    for (channel, field) in (0..).zip(BORDER) {
         header[field] = border_code(texels, channel, sampler.borderColor[channel as usize]);
     }
     if sampler.maxAnisotropy > 1 && resource.is_mipmapped {

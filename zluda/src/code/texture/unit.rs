@@ -7,18 +7,11 @@ use kernels::texture::{
 };
 
 use super::resource::Resource;
+use super::sampler::{BORDER, MODES};
 use super::templates;
 use crate::device::Device;
 use crate::error::Result;
 use crate::hip::{ImageFormat, Reading};
-
-const MODES: [Field; 3] = [Field::ModeX, Field::ModeY, Field::ModeZ];
-const BORDER: [Field; 4] = [
-    Field::BorderR,
-    Field::BorderG,
-    Field::BorderB,
-    Field::BorderA,
-];
 
 /// Fills in the unit's part of a header that is otherwise complete, if the texture suits it.
 pub fn offer(device: &'static Device, resource: &Resource, header: &mut Header) -> Result {

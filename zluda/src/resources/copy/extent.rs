@@ -71,7 +71,12 @@ impl Extent {
     /// Splits the box into pieces that fit a temporary buffer, each with its origin. The first is
     /// the largest.
     pub fn pieces(self) -> impl Iterator<Item = ([usize; 3], Self)> {
-        self.pieces_of(PIECE_BYTES - 2 * WIDEST_ELEMENT)
+        self.pieces_within(PIECE_BYTES)
+    }
+
+    /// The same for a buffer of that size.
+    pub(super) fn pieces_within(self, bytes: usize) -> impl Iterator<Item = ([usize; 3], Self)> {
+        self.pieces_of(bytes - 2 * WIDEST_ELEMENT)
     }
 
     pub(super) fn pieces_of(self, limit: usize) -> impl Iterator<Item = ([usize; 3], Self)> {
@@ -102,7 +107,7 @@ impl Extent {
     }
 }
 
-pub(super) const WIDEST_ELEMENT: usize = 16;
+const WIDEST_ELEMENT: usize = 16;
 
 #[cfg(test)]
 mod tests {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::crew::{self, Piece, Work};
 use super::direct::direction;
-use super::extent::{Extent, WIDEST_ELEMENT};
+use super::extent::Extent;
 use super::linear::Linear;
 use super::side::{Side, Window};
 use crate::device::Device;
@@ -196,9 +196,7 @@ impl Route {
     }
 
     fn in_batches(&self, extent: Extent, work: impl Fn(&[Piece]) -> Result) -> Result {
-        let mut rest = extent
-            .pieces_of(SHARED_PIECE_BYTES - 2 * WIDEST_ELEMENT)
-            .peekable();
+        let mut rest = extent.pieces_within(SHARED_PIECE_BYTES).peekable();
         while rest.peek().is_some() {
             let lend = |(at, piece)| Ok((at, piece, self.for_host(piece)?));
             let loans: Vec<_> =
